@@ -64,7 +64,7 @@ def lessons() -> dict[str, Lesson]:
 
 def exercise_files() -> dict[str, Path]:
     """Every file that the exercises are loaded from, by its path inside an installed package."""
-    patterns = ("course.toml", "*/questions.toml", "*/exercises/*.py")
+    patterns = ("course.toml", "*/questions.toml", "*/practice.py", "*/exercises/*.py")
     paths = (path for pattern in patterns for path in COURSE.glob(pattern))
     return {f"course/{path.relative_to(COURSE).as_posix()}": path for path in paths}
 

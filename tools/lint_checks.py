@@ -1,4 +1,4 @@
-"""Run ruff and mypy on each exercise's check and answers cells, as modules of their own.
+"""Run ruff and mypy on each exercise's check and answers cells, and on the practice questions.
 
 python -m tools.lint_checks
 """
@@ -27,6 +27,8 @@ def main() -> int:
             for cell in (cell for cell in read_cells(text) if tag in cell.tags):
                 code += "\n" * (cell.line - code.count("\n")) + cell.source  # on the same lines
                 (folder / f"{path.stem}{suffix}.py").write_text(code, encoding="utf-8")
+    for path in COURSE.glob("*/practice.py"):
+        shutil.copy(path, OUT / f"lesson_{path.parent.name}")
     typed = [str(path) for path in OUT.rglob("*.py") if not path.stem.endswith("_answers")]
     commands = (
         ["ruff", "check", "--no-respect-gitignore", "--select", "F", str(OUT)],

@@ -3,6 +3,7 @@ from .audit import CaseAudit as CaseAudit
 from .decide import Calculation as Calculation
 from .decide import Choice as Choice
 from .decide import Option as Option
+from .decide import Scenario as Scenario
 from .decide import Worked as Worked
 from .decide import WrongNumber as WrongNumber
 from .exercise import Mistake as Mistake
@@ -16,6 +17,7 @@ from .implement import Implement as Implement
 from .lab import Fault as Fault
 from .lab import Lab as Lab
 from .lab import Values as Values
+from .practice_question import practice as practice
 from .statistical import COVERAGE as COVERAGE
 from .statistical import EVIDENCE as EVIDENCE
 from .statistical import WIDTHS as WIDTHS

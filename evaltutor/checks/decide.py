@@ -15,6 +15,8 @@ from evaltutor.checks.exercise import Exercise, NotPassed
 from evaltutor.checks.values import as_number, show
 
 MAX_DRAWS = 10_000
+# Returns a `plots.Picture`. Only `review` calls it, so that checking draws nothing.
+Plot = Callable[[], Any]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -59,11 +61,27 @@ class Option:
     mistake: str | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Scenario:
+    """All of a choice that depends on what was drawn."""
+
+    question: str
+    options: Sequence[Option]
+    plot: Plot | None = None
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Choice(Decide):
-    """A scenario whose answer is the letter of one option."""
+    """A scenario whose answer is the letter of one option.
+
+    `draw` gives another scenario with as many options, or None if it has no clear answer.
+    Without it, every student gets the same question.
+    """
 
     options: Sequence[Option]
+    question: str = ""
+    plot: Plot | None = None
+    draw: Callable[[np.random.Generator], Scenario | None] | None = None
 
     blank_value: ClassVar[str] = 'None  # a letter in quotes, like "a"'
 
@@ -80,6 +98,36 @@ class Choice(Decide):
         (letter,) = (letter for letter, option in self.by_letter.items() if option.mistake is None)
         return letter
 
+    @property
+    def varies(self) -> bool:
+        return self.draw is not None
+
+    @property
+    def mistake_names(self) -> set[str]:
+        return {option.mistake for option in self.options if option.mistake}
+
+    def for_student(self, rng: np.random.Generator, lessons: Sequence[str] | None) -> Self:
+        if self.draw is None:
+            return self
+        for _ in range(MAX_DRAWS):
+            if drawn := self.draw(rng):
+                options = [drawn.options[i] for i in rng.permutation(len(drawn.options))]
+                version = replace(self, question=drawn.question, options=options, plot=drawn.plot)
+                return version._with_one_right()
+        raise ValueError("no draw has a clear answer.")
+
+    def _with_one_right(self) -> Self:
+        if sum(option.mistake is None for option in self.options) != 1:
+            raise ValueError("every option but the right one must name its `mistake`.")
+        return self
+
+    def key(self) -> dict[str, Any]:
+        return {"question": self.question, "options": [asdict(each) for each in self.options]}
+
+    def with_key(self, key: dict[str, Any]) -> Self:
+        options = [Option(**each) for each in key["options"]]
+        return replace(self, question=key["question"], options=options)._with_one_right()
+
     def worked_answer(self) -> str:
         return (
             f"The answer is ({self.right_letter}). {self.by_letter[self.right_letter].explanation}"
@@ -94,7 +142,7 @@ class Choice(Decide):
     def _filled_cells(self, solved: bool) -> list[Cell]:
         statement, *rest = super()._filled_cells(solved)
         options = (f"**({letter})** {option.text}" for letter, option in self.by_letter.items())
-        statement = markdown("\n\n".join([statement.source, *options]))
+        statement = markdown("\n\n".join(filter(None, [statement.source, self.question, *options])))
         if not solved:
             return [statement, Cell(self.blank), *rest]
         right_first = sorted(self.by_letter.items(), key=lambda pair: pair[1].mistake is not None)
@@ -120,6 +168,7 @@ class Worked:
     value: float
     explanation: str
     wrong: Sequence[WrongNumber]
+    plot: Plot | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -135,6 +184,7 @@ class Calculation(Decide):
     explanation: str
     wrong: Sequence[WrongNumber]
     question: str = ""
+    plot: Plot | None = None
     draw: Callable[[np.random.Generator], Worked | None] | None = None
 
     blank_value: ClassVar[str] = "None  # a number"
@@ -148,8 +198,13 @@ class Calculation(Decide):
         # Fixed numbers are kept out of the key, so that their author can still mend them.
         return self.draw is not None
 
+    @property
+    def mistake_names(self) -> set[str]:
+        return {wrong.mistake for wrong in self.wrong}
+
     def _filled_cells(self, solved: bool) -> list[Cell]:
         statement, *rest = super()._filled_cells(solved)
+        rest = rest or [Cell(f"{self.name} = {self.value:.10g}" if solved else self.blank)]
         rest[1:1] = [markdown(self.explanation)] * solved
         title, _, text = statement.source.partition("\n")
         return [markdown(f"{title}\n{text}\n\n{self.question}".rstrip()), *rest]

@@ -10,6 +10,7 @@ from typing import Any
 from evaltutor.checks.cells import Cell, markdown, read_cells
 from evaltutor.checks.decide import Choice, Option
 from evaltutor.checks.exercise import Exercise, Mistake
+from evaltutor.checks.practice_question import Question
 
 # Cells that never reach a notebook.
 _HIDDEN = {"check", "answers"}
@@ -75,6 +76,13 @@ def _defined_mistakes(namespace: dict[str, Any]) -> list[Mistake]:
         for value in namespace.values()
         if isinstance(value, Mistake) and value.function.__module__ == namespace["__name__"]
     ]
+
+
+def load_practice(source: str, file: str) -> list[Question]:
+    """The questions of a `practice.py`, in order."""
+    namespace: dict[str, Any] = {"__name__": f"{__name__}.practice"}
+    run_cell(Cell(source), file, namespace)
+    return [value for value in namespace.values() if isinstance(value, Question)]
 
 
 def load_questions(source: str, file: str) -> list[Choice]:

@@ -1,6 +1,7 @@
 """The course's exercises, found through `course.toml` and loaded one lesson at a time."""
 
 import difflib
+import re
 import sys
 from dataclasses import replace
 from functools import cache
@@ -10,7 +11,8 @@ from types import ModuleType
 from evaltutor.checks.cells import read_cells
 from evaltutor.checks.decide import Choice
 from evaltutor.checks.exercise import Exercise
-from evaltutor.checks.loader import ExerciseFileError, load_exercises, load_questions
+from evaltutor.checks.loader import ExerciseFileError, load_exercises, load_practice, load_questions
+from evaltutor.checks.practice_question import Question
 from evaltutor.syllabus import Lesson, lessons
 
 _USUAL_OPENING = "# %%\nimport numpy as np\n\nfrom evaltutor import check, hint, progress\n"
@@ -22,10 +24,29 @@ def index() -> dict[str, Lesson]:
     return {name: lesson for lesson in lessons().values() for name in lesson.exercises}
 
 
+@cache
+def practice_index() -> dict[str, Lesson]:
+    """The lesson of each practice question, by the question's name. It loads none of them."""
+    return {
+        name: lesson
+        for lesson in lessons().values()
+        for name in re.findall(r"^def ([a-z]\w*)\(", _read(lesson.path / "practice.py"), re.M)
+    }
+
+
 def find(name: str) -> Exercise:
+    """A graded exercise, or a practice question that an assignment can set."""
     if name in index():
         return next(each for each in exercises_of(index()[name]) if each.name == name)
-    close = difflib.get_close_matches(name, index(), n=1)
+    if name in practice_index():
+        question = next(each for each in practice_of(practice_index()[name]) if each.name == name)
+        if question.plot:
+            raise LookupError(
+                f"The practice question `{name}` shows a plot, which a handout cannot hold. "
+                "Only `review()` asks it."
+            )
+        return question
+    close = difflib.get_close_matches(name, [*index(), *practice_index()], n=1)
     suggestion = f" Did you mean `{close[0]}`?" if close else ""
     raise LookupError(f"No exercise is called `{name}`.{suggestion}")
 
@@ -51,6 +72,13 @@ def exercises_of(lesson: Lesson) -> list[Exercise]:
         replace(found[name], lesson=lesson, opening=[*opening, *found[name].opening])
         for name in lesson.exercises
     ]
+
+
+@cache
+def practice_of(lesson: Lesson) -> list[Question]:
+    """A lesson's practice questions, which add nothing to its points."""
+    path = lesson.path / "practice.py"
+    return [replace(each, lesson=lesson) for each in load_practice(_read(path), str(path))]
 
 
 def questions_of(lesson: Lesson) -> list[Choice]:
