@@ -51,6 +51,8 @@ class Answer:
     reads: frozenset[str] = field(default_factory=frozenset)
     # Makes many calls in one trip, where the function lives in another process.
     call_each: Callable[[list[tuple[Any, ...]]], list[Reply]] | None = None
+    # Is told, in a sentence, how far a long check has come.
+    on_progress: Callable[[str], None] = lambda _: None
 
 
 def local_answer(thing: Any) -> Answer:

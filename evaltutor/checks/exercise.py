@@ -182,10 +182,12 @@ class Mistake:
 
     function: Callable[..., Any]
     explanation: str
+    # Several functions may be versions of one mistake, and then share its name.
+    shared_name: str = ""
 
     @property
     def name(self) -> str:
-        return self.function.__name__
+        return self.shared_name or self.function.__name__
 
 
 def mistake(explanation: str) -> Callable[[Callable[..., Any]], Mistake]:

@@ -127,11 +127,15 @@ def judge_locally(
     group: Sequence[Exercise],
     answers: Mapping[str, Any],
     seed: int = PRACTICE_SEED,
+    watch: Callable[[Answer], Answer] = lambda answer: answer,
 ) -> Verdict:
-    """The verdict on an answer in this process. `answers` holds all of the group's, by name."""
+    """The verdict on an answer in this process. `answers` holds all of the group's, by name.
+
+    `watch` may wrap each answer before it is called, to time it or to follow its progress.
+    """
 
     def judge(each: Exercise, right_values: RightValues) -> Outcome:
-        answer = local_answer(thing := answers.get(each.name))
+        answer = watch(local_answer(thing := answers.get(each.name)))
         with put_right(thing, right_values), time_limited(answer, each.time_limit) as limited:
             return outcome_of(each, limited, seed)
 

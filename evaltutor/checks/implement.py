@@ -109,7 +109,9 @@ class Implement(FunctionExercise):
         call = self.function_of(answer)
         cases = self.cases(seed)
         inputs = [case.arguments for case in cases]
-        replies = answer.call_each(inputs) if answer.call_each else [call(*each) for each in inputs]
+        # The first goes alone, so that a slow answer can be told from one that never returns.
+        replies, rest = [call(*inputs[0])], inputs[1:]
+        replies += answer.call_each(rest) if answer.call_each else [call(*each) for each in rest]
         try:
             require_attempt(replies)
         except NotPassed as outcome:

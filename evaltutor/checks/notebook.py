@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from functools import partial
 from typing import Any
 
 from IPython.display import display
@@ -12,13 +13,13 @@ from evaltutor.checks.exercise import Exercise, Verdict
 from evaltutor.checks.feedback import RUN_THEM_AGAIN, Note, progress_note, verdict_note
 from evaltutor.checks.follow_through import judge_locally
 from evaltutor.checks.homework import homework_exercises
+from evaltutor.checks.waiting import Waiting
 
 _hints_shown: Counter[str] = Counter()
 _homework: dict[str, Exercise] = {}
 _last_checked: Exercise | None = None
 # Not None, which is what an unanswered scenario holds.
 _NOT_GIVEN: Any = object()
-_IF_STUCK = "If it seemed stuck, look for a loop with no end."
 
 
 def homework(forms: list[tuple[str, str | None]], ticket: str = "") -> None:
@@ -40,11 +41,12 @@ def check(answer: Any = _NOT_GIVEN) -> None:
     if exercise := _find(answer, namespace, "check"):
         _last_checked = exercise
         given = {} if isinstance(answer, str) else {exercise.name: answer}
+        waiting = Waiting(display)
         try:
-            verdict = _judge(exercise, namespace | given)
+            verdict = _judge(exercise, namespace | given, waiting)
         except KeyboardInterrupt:
-            verdict = exercise.verdict("timed_out", f"You stopped the check. {_IF_STUCK}")
-        display(verdict_note(verdict))
+            verdict = exercise.verdict("timed_out", f"You stopped the check.{waiting.advice}")
+        waiting.show(verdict_note(verdict))
 
 
 def hint(exercise: Any = _NOT_GIVEN) -> None:
@@ -76,14 +78,15 @@ def progress() -> None:
     if not _n_defined(exercises, namespace):
         display(Note("No answer has been run since Python started.", RUN_THEM_AGAIN))
         return
-    verdicts = []
+    verdicts, waiting = [], Waiting(display)
     for each in exercises:
         try:
-            verdicts.append(_judge(each, namespace))
+            verdicts.append(_judge(each, namespace, waiting))
         except KeyboardInterrupt:
-            display(Note("Stopped.", f"You stopped the checks at `{each.name}`. {_IF_STUCK}"))
+            stopped = f"You stopped the checks at `{each.name}`.{waiting.advice}"
+            waiting.show(Note("Stopped.", stopped))
             return
-    display(progress_note(verdicts, any(each.name not in namespace for each in exercises)))
+    waiting.show(progress_note(verdicts, any(each.name not in namespace for each in exercises)))
 
 
 def _callers_names() -> dict[str, Any]:
@@ -120,8 +123,8 @@ def _find(answer: Any, namespace: dict[str, Any], caller: str) -> Exercise | Non
     return None
 
 
-def _judge(exercise: Exercise, namespace: dict[str, Any]) -> Verdict:
+def _judge(exercise: Exercise, namespace: dict[str, Any], waiting: Waiting) -> Verdict:
     group = list(_homework.values())
     if exercise.lesson and exercise.name not in _homework:
         group = registry.exercises_of(exercise.lesson)
-    return judge_locally(exercise, group, namespace)
+    return judge_locally(exercise, group, namespace, watch=partial(waiting.watch, exercise.name))

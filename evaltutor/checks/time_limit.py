@@ -13,6 +13,7 @@ from typing import Any
 
 from evaltutor.checks.answer import Answer, Reply
 from evaltutor.checks.exercise import NotPassed
+from evaltutor.checks.pace import SLOW, Pace
 
 IS_NEEDED = sys.platform == "emscripten"
 SECONDS_A_CALL = 15
@@ -32,7 +33,8 @@ def time_limited(answer: Answer, desktop_seconds: float) -> Iterator[Answer]:
     The clock is read at each jump and call in the learner's code, so libraries run at full speed.
     Once time is up, every one of those raises, and so no `except` can keep a loop going.
     """
-    if not IS_NEEDED or (unlimited := answer.call) is None:
+    pace = Pace()
+    if not IS_NEEDED or (unlimited := pace.watch(answer).call) is None:
         yield answer
         return
     places = (
@@ -64,7 +66,7 @@ def time_limited(answer: Answer, desktop_seconds: float) -> Iterator[Answer]:
         if left < 0:
             raise NotPassed(
                 f"Your function was stopped after {SLOWER * desktop_seconds:g} seconds in all. "
-                "The check calls it many times, so look for a way to do less work in each call.",
+                f"{SLOW}",
                 status="timed_out",
             )
         started = monotonic()
@@ -78,7 +80,7 @@ def time_limited(answer: Answer, desktop_seconds: float) -> Iterator[Answer]:
         if was_stopped:
             raise NotPassed(
                 f"Your function was stopped after {SECONDS_A_CALL:g} seconds on one input. "
-                "Look for a loop with no end.",
+                f"{pace.advice}",
                 status="timed_out",
             )
         return reply

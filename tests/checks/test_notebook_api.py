@@ -6,9 +6,8 @@ import sys
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
-from evaltutor.checks import notebook
+from evaltutor.checks import Bound, Estimate, Setting, Trial, notebook, score_measures
 from evaltutor.checks.answer import local_answer
-from evaltutor.checks.statistical import Bound, Estimate, Setting, Trial, score_measures
 
 PRECISION_AT_K = "def precision_at_k(y, s, k):\n    return y[np.argsort(-s)[:k]].mean()\n"
 SLIP = """def total_cost(y, s, t, fp, fn):
@@ -23,6 +22,7 @@ def run(monkeypatch):
     """Runs cells in one namespace, and returns what the last one displayed."""
     shown, namespace = [], {"__name__": "__main__"}
     monkeypatch.setattr(notebook, "display", shown.append)
+    monkeypatch.setattr("evaltutor.checks.waiting.QUIET_SECONDS", float("inf"))
     monkeypatch.setattr(notebook, "_last_checked", None)
     notebook._hints_shown.clear()
     exec("import numpy as np\nfrom evaltutor import check, hint, progress", namespace)

@@ -30,7 +30,8 @@ def test_starter_earns_nothing(exercise):
     verdict = judge(exercise, starter(exercise))
     if exercise.kind == "repair":
         assert (verdict.status, verdict.points) == ("failed", 0)
-        assert verdict.mistake in other_answers(exercise, "CAUGHT")
+        known = [mistake.name for mistake in exercise.mistakes]
+        assert verdict.mistake in [*known, *other_answers(exercise, "CAUGHT")]
     else:
         assert (verdict.status, verdict.points) == ("not_attempted", 0)
 

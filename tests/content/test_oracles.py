@@ -319,12 +319,12 @@ def test_rates_by_group_agree_with_fairlearn():
 
 def test_the_search_for_weak_slices_agrees_with_statsmodels():
     search = solution(find("slices_below_floor"))
-    for trial in find("slices_below_floor").trials(0)[-1][:5]:
-        is_right, slices, floor = trial.arguments
+    for number in range(5):
+        is_right, slices, floor = find("slices_below_floor").trial(0, 2, number).arguments
         counts = zip(np.bincount(slices[is_right == 1]), np.bincount(slices), strict=True)
         p_values = [binomtest(k, n, floor, alternative="less").pvalue for k, n in counts]
         named = multipletests(p_values, method="bonferroni")[0]
-        assert search(*trial.arguments) == np.flatnonzero(named).tolist()
+        assert search(is_right, slices, floor) == np.flatnonzero(named).tolist()
 
 
 def test_slice_numbers_in_the_exercises():

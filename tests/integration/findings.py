@@ -89,7 +89,8 @@ def findings(number, with_caught=True):
         if exercise.kind == "implement":
             found[f"{exercise.name}: data"] = digest([c.arguments for c in exercise.cases(0)])
         elif exercise.is_function:
-            trials = [trial.arguments for each in exercise.trials(0) for trial in each[:3]]
+            places = range(len(exercise.settings))
+            trials = [exercise.trial(0, place, n).arguments for place in places for n in range(3)]
             found[f"{exercise.name}: data"] = digest(trials)
         for case_number, level in exercise.practice_cases:
             from evaltutor.cases import case, practice

@@ -22,11 +22,9 @@ def honest_cv_accuracy(X, y, n_keep):
 # Both halves matter: the selector is inside the pipeline, and the pipeline is given the raw `X`. Even a generous first cut on all the rows, made to save time, lets the held-out labels decide which features survive. The folds will keep different features, and that is fine. You are estimating how well the procedure works, and the model that you ship is the same procedure fitted on all the rows.
 
 # %% tags=["check"]
-from dataclasses import dataclass
-
 import numpy as np
 
-from evaltutor.checks import EVIDENCE, Bound, Measures, Repair, Setting, Trial, score_measures
+from evaltutor.checks import EVIDENCE, Bound, Repair, Setting, Trial, score_measures
 from evaltutor.worlds import ManyFeatures
 
 
@@ -70,17 +68,7 @@ def _signal(strength: str, n_useful: int, shift: float, low: float, high: float)
     )
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class _RepairWithClosing(Repair):
-    """`closing` is said once, after the summary of every setting."""
-
-    closing: str
-
-    def conclude(self, results: list[Measures]) -> str:
-        return f"{super().conclude(results)}\n\n{self.closing}"
-
-
-EXERCISE = _RepairWithClosing(
+EXERCISE = Repair(
     points=4,
     # The first noise shows up a look at a few held-out rows. A generous first cut on all the rows
     # hardly leaks there, and needs the second, very wide one. The low cuts leave room for three

@@ -11,6 +11,7 @@ from evaltutor.checks import registry
 from evaltutor.checks.exercise import PRACTICE_SEED, RUN_IT_FIRST, Exercise, Status, Verdict
 from evaltutor.checks.follow_through import Outcome, RightValues, follow_through, outcome_of
 from evaltutor.checks.homework import homework_exercises
+from evaltutor.checks.pace import Pace
 from evaltutor.grading.errors import UnreadableFile
 from evaltutor.grading.flags import Flag
 from evaltutor.grading.reading import Document, read_document
@@ -177,15 +178,17 @@ class _Judge:
         self, exercise: Exercise, as_checked: bool, right_values: RightValues
     ) -> tuple[Outcome, bool]:
         seconds, selected = self._limits.answer_seconds or exercise.time_limit, None
+        pace = Pace()
         try:
             selected = self._program.select(
                 exercise.name, as_checked, right_values, seconds, self._share
             )
-            return outcome_of(exercise, selected.answer, self._seed), selected.differs_at_end
+            outcome = outcome_of(exercise, pace.watch(selected.answer), self._seed)
+            return outcome, selected.differs_at_end
         except ChildLost as lost:
             self._program.close()
             self._overruns[exercise.name].add(lost.overrun)
-            advice = " Look for a loop with no end." * (lost.overrun == "cpu")
+            advice = f" {pace.advice}".rstrip() * (lost.overrun == "cpu")
             message = f"Your answer {why_stopped(lost, seconds)}{advice}"
             verdict = exercise.verdict(_status(lost), message)
         except Exception as error:  # a fault in one check must not cost the other answers
