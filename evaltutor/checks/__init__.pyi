@@ -31,7 +31,6 @@ from .settings import Measures as Measures
 from .settings import Probe as Probe
 from .settings import Setting as Setting
 from .settings import Trial as Trial
-from .statistical import Bound as Bound
 from .statistical import Estimate as Estimate
 from .statistical import Repair as Repair
 from .values import Array as Array

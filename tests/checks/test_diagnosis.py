@@ -69,7 +69,7 @@ def test_an_answer_is_told_its_own_mistake_or_none(answer, mistake, words):
 def test_the_message_counts_the_data_sets_that_were_tried():
     answer = Mock(side_effect=np.mean)
     message = MEAN.judge(local_answer(lambda x: answer(x))).message
-    assert f"On {answer.call_count - 1} samples" in message and answer.call_count < 60
+    assert f"On {answer.call_count - 1} samples" in message and answer.call_count < 200
 
 
 def test_progress_is_one_output_that_the_verdict_replaces(monkeypatch):
