@@ -70,6 +70,7 @@ class Setting:
 
     The check draws at least `min_trials` data sets and at most `n_trials`. To name a mistake, it
     compares answers on the first `n_compared`. A setting with no bounds serves only for that.
+    With `compare_average`, it compares their average, which evens out the luck of folds and seeds.
     """
 
     description: str
@@ -78,6 +79,7 @@ class Setting:
     bounds: Sequence[Bound]
     n_compared: int = 3
     min_trials: int = 6
+    compare_average: bool = False
 
 
 @dataclass(frozen=True)

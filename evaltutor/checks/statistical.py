@@ -174,11 +174,14 @@ class Simulation:
 
     def behaviour(self) -> Behaviour:
         """The numbers by which answers are compared with each other."""
-        return [
-            np.concatenate([self._signature(place, n) for n in range(setting.n_compared)])
-            for place, setting in enumerate(self._exercise.settings)
-            if setting.n_compared
-        ]
+        behaviour = []
+        for place, setting in enumerate(self._exercise.settings):
+            if rows := [self._signature(place, n) for n in range(setting.n_compared)]:
+                with np.errstate(all="ignore"):
+                    behaviour.append(
+                        np.mean(rows, axis=0) if setting.compare_average else np.concatenate(rows)
+                    )
+        return behaviour
 
     def _signature(self, place: int, number: int) -> np.ndarray:
         hidden = self._exercise.trial(self.seed, place, number).hidden

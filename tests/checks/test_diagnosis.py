@@ -1,5 +1,6 @@
 """How a check by simulation names a mistake, shows its progress, and tells slow from stuck."""
 
+from dataclasses import replace
 from unittest.mock import Mock
 
 import numpy as np
@@ -64,6 +65,13 @@ def test_an_answer_is_told_its_own_mistake_or_none(answer, mistake, words):
     verdict = MEAN.judge(local_answer(answer))
     assert verdict.mistake == mistake and words in verdict.message
     assert ("usual causes" in verdict.message) == (mistake == "off")
+
+
+@pytest.mark.parametrize(("compare_average", "mistake"), [(False, "off"), (True, "median")])
+def test_a_noisy_answer_is_matched_by_its_average(compare_average, mistake):
+    setting = replace(MEAN.settings[0], n_compared=200, compare_average=compare_average)
+    noisy_median = local_answer(lambda x: np.median(x) + (0.6 if x[0] < x[1] else -0.6))
+    assert replace(MEAN, settings=[setting], probes=[]).judge(noisy_median).mistake == mistake
 
 
 def test_the_message_counts_the_data_sets_that_were_tried():
