@@ -8,6 +8,8 @@ from .checks.notebook import check as check
 from .checks.notebook import hint as hint
 from .checks.notebook import progress as progress
 from .reporting import report as report
+from .reviewing.course_progress import course_progress as course_progress
+from .reviewing.panel import review as review
 from .stats.resampling import compare as compare
 from .stats.resampling import interval as interval
 from .widgets.guess import ask as ask

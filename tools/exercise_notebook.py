@@ -1,5 +1,7 @@
 """A lesson's starter notebook and its solutions notebook."""
 
+import re
+
 from nbformat import NotebookNode
 
 from evaltutor.checks.cells import Cell, markdown
@@ -18,6 +20,16 @@ _HOW_TO = (
 _SOLVED = (
     "These are worked answers to [the exercises](../exercises/{name}.ipynb) of "
     "[the lesson](../notebooks/{name}.ipynb). Yours may be written differently and be just as right."
+)
+_IMPORTS_CHECK = re.compile(r"^from evaltutor import .*\bcheck\b", re.M)
+_NOT_THE_LEARNERS = (
+    "\nfrom evaltutor.record import stop_recording\n\n"
+    "stop_recording()  # The checks in this notebook do not count towards your progress."
+)
+_REVIEW = (
+    "**Review.** Come back in a few days for fresh questions, first on the mistakes that you made "
+    "here. Run `from evaltutor import review` and then `review()` in a new cell, or use the end of "
+    "[lesson 00](../notebooks/00_start_here.ipynb), which also shows your progress through the course."
 )
 
 
@@ -43,5 +55,12 @@ def exercise_notebook(lesson: Lesson, solved: bool) -> NotebookNode:
     for number, exercise in enumerate(exercises_of(lesson), start=1):
         cells += [cell for cell in exercise.opening if cell not in cells]
         cells += exercise.notebook_cells(number, solved)
-    cells += [markdown("## Your progress"), Cell("progress()"), *_onward(lesson)]
+    cells += [markdown("## Your progress"), Cell("progress()")]
+    if solved:
+        # It shares a cell with the import of `check`, so that it cannot be skipped.
+        at = next(i for i, cell in enumerate(cells) if _IMPORTS_CHECK.search(cell.source))
+        cells[at] = cells[at]._replace(source=cells[at].source + _NOT_THE_LEARNERS)
+    else:
+        cells.append(markdown(_REVIEW))
+    cells += _onward(lesson)
     return make_notebook(cells, exercises_of=lesson.number)

@@ -148,6 +148,24 @@ assert own_after < own_before and new_after > new_before, (
 assert round(1 - world.true_cost(0.5, 1, 1), 2) == 0.69, "the best possible model is only 69%"
 
 # %% [markdown]
+# ## Your progress
+#
+# The course remembers which exercises you have passed and which mistakes you have made. It keeps that in a file called `progress.jsonl`, in your course folder or your browser, and sends it nowhere. Whenever you come back, run the next cell to see how far you have come and what to do next. It needs none of the cells above.
+
+# %%
+from evaltutor import course_progress, review
+
+course_progress()
+
+# %% [markdown]
+# An idea stays with you longer if you have to recall it a few days later. `review()` asks a question with new numbers each time, first on your own past mistakes and then on the lessons that you passed longest ago, and explains the answer. `review(lessons=["03"])` keeps to the lessons that you name.
+#
+# Until you have tried the exercises of a later lesson, it is a short placement test, which ends by naming the lessons to take. If you are new to the subject, you can skip it and begin with lesson 01.
+
+# %%
+review()
+
+# %% [markdown]
 # ## Sources
 #
 # - Michael Roberts and others, "Common pitfalls and recommendations for using machine learning to detect and prognosticate for COVID-19 using chest radiographs and CT scans", Nature Machine Intelligence 3, 2021.

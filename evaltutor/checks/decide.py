@@ -228,7 +228,11 @@ class Calculation(Decide):
         return all(high - low > 3 * self.tolerance for low, high in pairwise(numbers))
 
     def worked_answer(self) -> str:
-        return f"The answer is {self.value:.4g}. {self.explanation}"
+        # Four figures, or as many more as it takes to be well within the tolerance.
+        rounded = (float(f"{self.value:.{figures}g}") for figures in range(4, 18))
+        limit = self.tolerance / 10 + 1e-12
+        shown = next((n for n in rounded if abs(n - self.value) <= limit), self.value)
+        return f"The answer is {shown:.12g}. {self.explanation}"
 
     def key(self) -> dict[str, Any]:
         return {

@@ -12,10 +12,10 @@ import ipywidgets
 _BLANK_IMAGE = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 
 
-def access_aid() -> ipywidgets.HTML:
-    """An invisible widget that mends the controls of the live figure that holds it."""
+def access_aid(package: str = __package__, stem: str = "access") -> ipywidgets.HTML:
+    """An invisible widget whose script and style mend the controls of the widget that holds it."""
     script, style = (
-        files(__package__).joinpath(f"access.{kind}").read_text(encoding="utf-8")
+        files(package).joinpath(f"{stem}.{kind}").read_text(encoding="utf-8")
         for kind in ("js", "css")
     )
     return ipywidgets.HTML(

@@ -8,7 +8,7 @@ from evaltutor.course_folder import FOLDERS
 from tools.site import SiteError
 
 PAGE = Path(__file__).parent / "static" / "page"
-SCRIPTS = ("messages", "zip", "store", "saving", "updates", "transfer", "links", "main")
+SCRIPTS = ("messages", "zip", "store", "saving", "updates", "transfer", "record", "links", "main")
 DISABLED = (
     "@jupyterlite/application-extension:opener",  # links.js opens the notebook, after any update
     "@jupyterlab/apputils-extension:announcements",

@@ -11,6 +11,7 @@ from pathlib import Path
 PUBLIC = (
     *("*.py", "*.pyi", "__pycache__"),
     *("checks", "datasets", "grading", "plots", "reporting", "stats", "widgets", "worlds"),
+    *("record", "reviewing"),
     *("cases/__init__.py", "cases/__init__.pyi", "cases/case.py", "cases/flaws.py"),
     *("cases/marking.py", "cases/markup.py", "cases/practice_case.py", "cases/served.py"),
 )

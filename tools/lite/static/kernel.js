@@ -15,6 +15,24 @@ try {
 }
 const loadPlainPyodide = self.loadPyodide;
 
+// Python cannot wait for the database, so it reads a copy of the record that the page keeps fresh.
+const page = new BroadcastChannel(`evaltutor-record ${new URL(here("..")).pathname}`);
+let [stored, unconfirmed] = ["", []];
+const recordArrives = new Promise((resolve) => {
+  page.onmessage = ({ data }) => {
+    if (data.text === undefined) return;
+    stored = data.text;
+    unconfirmed = unconfirmed.filter((line) => !stored.includes(line));
+    resolve();
+  };
+  setTimeout(resolve, 10_000); // a page that cannot store anything says so itself
+});
+const record = {
+  read: () => [stored, ...unconfirmed].join("\n"),
+  append: (line) => (unconfirmed.push(line), page.postMessage({ lines: unconfirmed })),
+};
+page.postMessage({ lines: [] });
+
 const start = async () => {
   const bundle = fetch(here("bundle.zip")).then((response) => response.arrayBuffer());
   const pyodide = await loadPlainPyodide({
@@ -27,6 +45,9 @@ const start = async () => {
   }
   report("Starting Python", 0.5);
   pyodide.unpackArchive(await bundle, "zip", { extractDir: pyodide._api.sitepackages });
+  await recordArrives;
+  pyodide.registerJsModule("evaltutor_browser_record", record);
+  pyodide.pyimport("evaltutor_browser_record");
   const steps = pyodide.pyimport("evaltutor_kernel").warm_up();
 
   // Imports take seconds here, so they go on while the learner reads. A cell runs between two.

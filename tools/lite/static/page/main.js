@@ -33,6 +33,7 @@ async function start(app) {
   keepKernelsApart(sessions);
   adaptAsTheyOpen(contents);
   database = openStore(contents.defaultDrive);
+  keepRecord(contents);
   const updated = recoverUnsaved().then(bringUpdates).then(welcome).catch(cannotSave);
   await app.started;
   saveAsTheyWork(app);

@@ -81,6 +81,7 @@ function courseEntries(entries) {
 
 /** Store a file without harm to other work. Returns where its work now is. */
 async function place(files, path, file, latest) {
+  if (path === RECORD) return addToRecord(files, textOf(file).split(/\r?\n/)).then(() => path);
   const present = await files.get(path);
   const isPlain = (each) => isUntouched(each) || checksumOf(each) === latest.get(path);
   if (present && workIn(present) === workIn(file)) return path;
@@ -118,6 +119,7 @@ async function openFile(app, chosen) {
     return places;
   });
   askToPersist();
+  await shareRecord();
   await bringUpdates();
   await synchronise();
   otherTabs.postMessage(places);
