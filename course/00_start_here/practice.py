@@ -19,8 +19,12 @@ def mistakes_in_two_lists(rng: np.random.Generator) -> Worked:
         value=misses + alarms,
         explanation=f"Counting from 1, the two lists differ at places {places}.",
         wrong=[
-            WrongNumber(12 - misses - alarms, "That is how many it got right.", "counts_right_answers"),
-            WrongNumber(misses, "Calling a well patient ill is a mistake too.", "counts_only_misses"),
+            WrongNumber(
+                12 - misses - alarms, "That is how many it got right.", "counts_right_answers"
+            ),
+            WrongNumber(
+                misses, "Calling a well patient ill is a mistake too.", "counts_only_misses"
+            ),
             WrongNumber(
                 alarms, "Calling an ill patient well is a mistake too.", "counts_only_false_alarms"
             ),

@@ -14,6 +14,7 @@ from evaltutor.checks.feedback import RUN_THEM_AGAIN, Note, progress_note, verdi
 from evaltutor.checks.follow_through import judge_locally
 from evaltutor.checks.homework import homework_exercises
 from evaltutor.checks.waiting import Waiting
+from evaltutor.record.log import learners_record
 
 _hints_shown: Counter[str] = Counter()
 _homework: dict[str, Exercise] = {}
@@ -127,4 +128,18 @@ def _judge(exercise: Exercise, namespace: dict[str, Any], waiting: Waiting) -> V
     group = list(_homework.values())
     if exercise.lesson and exercise.name not in _homework:
         group = registry.exercises_of(exercise.lesson)
-    return judge_locally(exercise, group, namespace, watch=partial(waiting.watch, exercise.name))
+    verdict = judge_locally(exercise, group, namespace, watch=partial(waiting.watch, exercise.name))
+    _remember(exercise, verdict)
+    return verdict
+
+
+def _remember(exercise: Exercise, verdict: Verdict) -> None:
+    """Record a right or a wrong answer to one of the course's exercises. A crash is neither."""
+    lesson, record = registry.index().get(exercise.name), learners_record()
+    if lesson and exercise.lesson and verdict.status in ("passed", "failed"):
+        was_told = record.why_not_saved
+        record.add_exercise(
+            lesson.number, verdict.name, verdict.status == "passed", verdict.mistake
+        )
+        if record.why_not_saved and not was_told:
+            display(Note("Your progress is not being saved.", record.why_not_saved))

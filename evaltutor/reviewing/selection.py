@@ -92,7 +92,9 @@ class Selector:
 
     def _placing(self, history: History) -> Turn:
         placement = Placement.of(history)
-        reason = f"Placement test, question {placement.n_asked + 1} of at most {len(core_lessons())}."
+        reason = (
+            f"Placement test, question {placement.n_asked + 1} of at most {len(core_lessons())}."
+        )
         if not placement.n_asked:
             reason += (
                 " There is nothing to review yet, so these questions find where you should start. "

@@ -109,7 +109,7 @@ def test_the_lesson_runs_and_its_widgets_move(lite, lesson):
         index
         for index, shown in enumerate(outputs, start=1)
         if any(WIDGET_VIEW in each.get("data", {}) for each in shown)
-        and "ask(" not in [*sources, ""][index - 1]
+        and not re.search(r"ask\(|review\(|course_progress\(", [*sources, ""][index - 1])
     ]
     assert with_widget or "widgets." not in "".join(sources)
     for index in with_widget:
