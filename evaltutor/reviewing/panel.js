@@ -2,13 +2,14 @@
 
 const watch = (panel) => {
   // Enter in the field sends its text, and only then asks for the verdict.
-  panel.addEventListener("keydown", (event) => {
+  const submitOnEnter = (event) => {
     const isPlain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
     if (event.key !== "Enter" || !isPlain || !event.target.matches("input")) return;
     event.preventDefault();
     event.target.dispatchEvent(new Event("change", { bubbles: true }));
     panel.querySelector(".evaltutor-submit").click();
-  });
+  };
+  panel.addEventListener("keydown", submitOnEnter, true);
 
   // A button that has been used is disabled or hidden, and would take the focus away with it.
   let isInUse = false;

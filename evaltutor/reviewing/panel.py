@@ -70,7 +70,7 @@ class ReviewPanel(ipywidgets.VBox):
         self._controls = ipywidgets.Box(layout={"flex_flow": "row wrap"})
         self.submit.on_click(lambda _: self._answer_number())
         self.give_up.on_click(lambda _: self._finish(None))
-        self.onward.on_click(lambda _: self._is_answered and self._ask())
+        self.onward.on_click(lambda _: self._ask() if self._is_answered else None)
         blocks = [self.question, self._controls, self.remark, self.feedback, self.onward]
         # When the kernel is gone, the first child is hidden.
         super().__init__([ipywidgets.VBox(blocks), access_aid(__package__, "panel")])
@@ -129,7 +129,7 @@ class ReviewPanel(ipywidgets.VBox):
         if self._is_answered:
             return
         passed = verdict is not None and verdict.status == "passed"
-        self._record.add(self.turn.event(passed, verdict and verdict.mistake))
+        self._record.add(self.turn.event(passed, verdict.mistake if verdict else None))
         worked = self.turn.question.worked_answer()
         if verdict is None:
             note = Note("Here is how.", worked)
