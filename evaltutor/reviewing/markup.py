@@ -20,7 +20,8 @@ class Markup(ipywidgets.Output):
 
 def link(lesson: Lesson, text: str = "", folder: str = "notebooks") -> str:
     words = html.escape(text or lesson.heading)
-    return f'<a href="../{folder}/{lesson.folder}.ipynb">{words}</a>'
+    title = f' title="{html.escape(lesson.heading)}"' if text else ""
+    return f'<a href="../{folder}/{lesson.folder}.ipynb"{title}>{words}</a>'
 
 
 def links(lessons: Sequence[Lesson]) -> str:

@@ -15,11 +15,17 @@ const watch = (panel) => {
   let isInUse = false;
   const seen = new WeakSet();
   panel.addEventListener("click", (event) => (isInUse ||= event.target.matches("button")), true);
+  const bringIntoView = (block) => {
+    const lastButton = [...panel.querySelectorAll("button")].findLast((each) => each.offsetParent);
+    for (const each of [lastButton, block]) each?.scrollIntoView({ block: "nearest" });
+  };
   const followNews = () => {
     const fresh = [...panel.querySelectorAll(".evaltutor-to-read")].filter((each) => !seen.has(each));
     fresh.forEach((each) => seen.add(each));
     const focused = document.activeElement;
-    if (isInUse && (panel.contains(focused) || focused.contains(panel))) fresh.at(-1)?.focus();
+    if (!(fresh.length && isInUse && (panel.contains(focused) || focused.contains(panel)))) return;
+    fresh.at(-1).focus({ preventScroll: true });
+    setTimeout(bringIntoView, 150, fresh.at(-1)); // once the blocks around it have their heights
   };
   new MutationObserver(followNews).observe(panel, { subtree: true, childList: true });
   followNews();

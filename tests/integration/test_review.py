@@ -17,6 +17,13 @@ EXERCISES, LESSON = "exercises/01_accuracy_trap.ipynb", "notebooks/00_start_here
 MISTAKE = """from evaltutor import check
 def accuracy(y_true, y_pred): return (y_true != y_pred).mean()
 check(accuracy)"""
+DRAW_EVERY_QUESTION = """import numpy as np
+from evaltutor.checks.registry import practice_of
+from evaltutor.syllabus import lessons
+for question in (each for lesson in lessons().values() for each in practice_of(lesson)):
+    versions = [question.for_student(np.random.default_rng(seed), None) for seed in range(5)]
+    if question.plot:
+        versions[0].plot()._repr_mimebundle_()"""
 
 
 def review_by_keyboard(lab):
@@ -67,3 +74,5 @@ def test_in_the_browser_build_over_plain_http(tmp_path_factory):
             lite.page.get_by_role("button", name="Download my work").click()
         record = zipfile.ZipFile(started.value.path()).read("evaltutor-course/progress.jsonl")
         assert outcomes(record) == [("exercise", False), ("review", True)]
+        lite.run_at_end(DRAW_EVERY_QUESTION)
+        assert lite.faults() == []
