@@ -1,0 +1,89 @@
+"""Practice with scoring rules and their baseline."""
+
+import numpy as np
+
+from evaltutor import plots
+from evaltutor.checks import Option, Scenario, practice
+from evaltutor.worlds.pick import pick
+
+
+@practice("Does this rule pay for honesty?")
+def report_that_a_rule_rewards(rng: np.random.Generator) -> Scenario:
+    chance, power = pick(rng, [0.2, 0.25, 0.75, 0.8]), pick(rng, [1, 2, 4])
+    reports = np.linspace(0, 1, 101)
+    losses = chance * (1 - reports) ** power + (1 - chance) * reports**power
+    losses *= rng.uniform(1, 3) / losses.min()  # so that the scale does not name the rule
+    cheapest = reports[losses.argmin()]
+
+    def plot() -> plots.Picture:
+        picture = plots.lines(
+            reports,
+            {"the rule": losses},
+            roles=["first"],
+            title="What each report costs on average",
+            xlabel="Reported probability",
+            ylabel="Expected loss",
+            alt=f"The expected loss is lowest, at {losses.min():.1f}, for a report of "
+            f"{cheapest:.2f}, and rises with the distance from there.",
+            marks={"true chance": chance},
+            ylim=(0, 1.05 * min(losses.max(), 5 * losses.min())),
+        )
+        picture.figure.axes[0].set(xticks=reports[::10])
+        return picture
+
+    facts = (
+        f"The true chance is {chance}, and the cheapest report is {cheapest:.2g}. Under a proper "
+        "scoring rule, no report is cheaper than the true chance."
+    )
+    claims = [
+        (
+            "It rewards reporting the true chance.",
+            2,
+            "absolute_error_is_proper" if power == 1 else "assumes_honesty",
+        ),
+        ("It rewards sounding surer than you are.", 1, "misreads_cheapest_report"),
+        ("It rewards sounding less sure than you are.", 4, "misreads_cheapest_report"),
+    ]
+    return Scenario(
+        question="A colleague proposes a scoring rule for probabilities. The plot shows its "
+        f"expected loss for a patient whose true chance of being ill is {chance}.\n\nWhat does it "
+        "show about the rule, for such a patient?",
+        plot=plot,
+        options=[
+            *(
+                Option(claim, facts, None if power == when else belief)
+                for claim, when, belief in claims
+            ),
+            Option(
+                "It is unfair, as no report gets a loss of 0.",
+                "Even when you know the chance, you do not know the outcome, so a loss above 0 "
+                "is no fault. What matters is where the lowest point lies.",
+                "expects_zero_loss",
+            ),
+        ],
+    )
+
+
+@practice("Is that a good Brier score?")
+def brier_beside_base_rate(rng: np.random.Generator) -> Scenario:
+    rate, ratio = pick(rng, [0.01, 0.02, 0.04, 0.05, 0.1]), pick(rng, [0.5, 1, 1.5])
+    baseline = rate * (1 - rate)
+    facts = (
+        f"Always reporting the base rate gets a Brier score of {rate} × {1 - rate:.2f} = "
+        f"{baseline:.4f}, and lower is better. The model's skill is 1 - {ratio * baseline:.4f} / "
+        f"{baseline:.4f}, or about {1 - ratio:g}."
+    )
+    claims = [
+        ("clearly better than", 0.5, "baseline_of_one_half"),
+        ("about as good as", 1, "misjudges_baseline"),
+        ("clearly worse than", 1.5, "misjudges_baseline"),
+    ]
+    return Scenario(
+        question=f"In both the training set and a large test set, {rate:.0%} of the loans are not "
+        f"repaid. A model's probabilities of that get a Brier score of {ratio * baseline:.4f} on "
+        "the test set.\n\nBy this rule, how do they compare with always reporting the base rate?",
+        options=[
+            Option(f"They are {claim} that.", facts, None if ratio == when else belief)
+            for claim, when, belief in claims
+        ],
+    )
