@@ -1,0 +1,154 @@
+"""Practice with holding a report against its use."""
+
+import numpy as np
+
+from evaltutor.checks import Option, Scenario, Worked, WrongNumber, practice
+from evaltutor.worlds.pick import pick
+
+
+@practice("Does the test copy the use?")
+def report_against_use(rng: np.random.Generator) -> Scenario:
+    flaw = pick(rng, ["split", "column", "prevalence", None])
+    in_table = int(rng.integers(30, 50))
+    in_use = int(rng.integers(4, 11)) if flaw == "prevalence" else in_table
+    same_clients = flaw != "split" and rng.random() < 0.6
+    at_random = flaw == "split" or same_clients
+    late = pick(rng, ["reminders", "calls"])
+    early = "calls" if late == "reminders" else "reminders"
+    read = late if flaw == "column" else early
+    clients = "the clients in the table" if same_clients else "clients who are not in the table"
+    split = "The rows were split at random" if at_random else "Whole clients were held out"
+    about_split = (
+        f"The model will meet {clients}, and the test rows come from clients that it "
+        f"{'was' if at_random else 'was not'} trained on."
+    )
+    about_column = f"The column `{late}` will not be known in time, and the model {'reads it' if flaw == 'column' else 'leaves it out'}."
+    about_prevalence = f"The prevalence is {in_table}% in the table, and {in_use}% in use."
+    facts = {
+        "split": f"{about_split} Hold out whole clients.",
+        "column": about_column,
+        "prevalence": f"{about_prevalence} Precision depends on it.",
+        None: f"{about_split} {about_column} {about_prevalence}",
+    }[flaw]
+    claims = [
+        (
+            "In the way that the rows were split.",
+            flaw == "split",
+            f"{about_split} So the split copies the use.",
+            "always_groups" if at_random else "charges_without_evidence",
+        ),
+        (
+            "In what the model is allowed to know.",
+            flaw == "column",
+            f"{about_column} So it does no harm.",
+            "charges_unused_column",
+        ),
+        (
+            "In the share of rows that are positive.",
+            flaw == "prevalence",
+            about_prevalence,
+            "charges_without_evidence",
+        ),
+        (
+            "In none of these three respects.",
+            flaw is None,
+            "Ask what will be new, what will be known, and who will turn up.",
+            "keeps_the_report",
+        ),
+    ]
+    return Scenario(
+        question="A model will predict, on the day that an invoice is sent, whether it will be "
+        f"disputed. It will be used on new invoices to {clients}, and {in_use}% of those will be disputed. "
+        "Nothing changes with time.\n\nA colleague reports its precision on a table with many "
+        f"invoices for each client, of which {in_table}% were disputed. {split}. The column `{early}` "
+        f"covers the month before the invoice, and `{late}` the month after. The model reads "
+        f"`amount`, `trade` and `{read}`.\n\nWhere does the test differ from the use?",
+        options=[
+            Option(text, facts) if holds else Option(text, why_not, belief)
+            for text, holds, why_not, belief in claims
+        ],
+    )
+
+
+@practice("Which number do you pass on?")
+def accuracy_after_finding_leak(rng: np.random.Generator) -> Scenario:
+    reported, blanked, refitted = rng.integers([88, 52, 70], [97, 64, 80]) / 100
+    refit = rng.random() < 0.5
+    plan = "the model that was fitted without it" if refit else "the colleague's model as it stands"
+    facts = "Report the test that copies the use: " + (
+        "the refitted model, which never reads the late column."
+        if refit
+        else "the same fitted model, with the column as it will be in use."
+    )
+    claims = [
+        (
+            f"About {reported:.2f}.",
+            False,
+            "That result needs the late column, which will not be known in time.",
+            "keeps_the_report",
+        ),
+        (
+            f"About {blanked:.2f}.",
+            not refit,
+            "That is the old model, which relies on the column. The shop will use the refitted one.",
+            "lowest_is_honest",
+        ),
+        (
+            f"About {refitted:.2f}.",
+            refit,
+            "That is another model, which learned to do without the column. It is not the one "
+            "that will go live.",
+            "scores_the_mended_model",
+        ),
+        (
+            f"About {(reported + refitted) / 2:.2f}.",
+            False,
+            "No part of the leak will be there in use, so there is nothing to average.",
+            "splits_the_difference",
+        ),
+    ]
+    return Scenario(
+        question=f"A colleague's model has an accuracy of {reported:.2f} on held-out orders. You find "
+        "that it reads a column which is filled in after the outcome, and will always be 0 in use. "
+        f"With that column set to 0, it gets {blanked:.2f} on the same orders. A model that is fitted "
+        f"without the column gets {refitted:.2f}. Nothing else is wrong.\n\nThe shop will launch "
+        f"{plan}. What accuracy should it expect?",
+        options=[
+            Option(text, facts) if holds else Option(text, why_not, belief)
+            for text, holds, why_not, belief in claims
+        ],
+    )
+
+
+@practice("Precision for those who will turn up", tolerance=0.01)
+def precision_weighted_to_use(rng: np.random.Generator) -> Worked:
+    catches, alarms = 10 * int(rng.integers(30, 46)), 10 * int(rng.integers(4, 13))
+    percent = pick(rng, [5, 10, 15, 20])
+    positive, negative = percent / 50, (100 - percent) / 50
+    reported = catches / (catches + alarms)
+    return Worked(
+        question=f"A report tests a model on 500 positives and 500 negatives. It flags {catches} of "
+        f"the positives and {alarms} of the negatives. In use, each class will look as it does here, "
+        f"but only {percent}% of the rows will be positive.\n\nWhat precision should you expect in "
+        "use? Give a number between 0 and 1, to two decimal places.",
+        value=positive * catches / (positive * catches + negative * alarms),
+        explanation="A class's weight is its share in use divided by its share in the table, which "
+        f"is {positive:g} for a positive and {negative:g} for a negative. That gives "
+        f"{positive * catches:.0f} true positives and {negative * alarms:.0f} false positives.",
+        wrong=[
+            WrongNumber(
+                reported, "That is the precision when half are positive.", "keeps_the_report"
+            ),
+            WrongNumber(
+                reported * positive,
+                "Precision does not fall in proportion to the prevalence. Weight the true and the "
+                "false positives, and divide again.",
+                "scales_with_prevalence",
+            ),
+            WrongNumber(
+                positive * catches / (positive * catches + alarms),
+                "You weighted only the positives. The negatives become more common too.",
+                "weights_one_class",
+            ),
+        ],
+    )
