@@ -13,7 +13,7 @@ def best_supplier_verdict(rng: np.random.Generator) -> Scenario | None:
     promise, n, tried = pick(rng, [80, 85, 90]), pick(rng, [200, 500]), pick(rng, [4, 5, 10])
     right = n * promise // 100 + int(rng.integers(4, n // 13))
     p, level = binom.sf(right - 1, n, promise / 100), 0.05 / tried
-    if p < 0.0002 or level / 1.5 < p < level * 1.5:
+    if not 0.0001 < p < 0.1 or level / 1.5 < p < level * 1.5:
         return None
     shown = p < level
     facts = (

@@ -8,52 +8,53 @@ from evaltutor.worlds.pick import pick
 
 @practice("Does the test copy the use?")
 def report_against_use(rng: np.random.Generator) -> Scenario:
-    flaw = pick(rng, ["split", "column", "prevalence", None])
+    flaw = pick(rng, ["shared_subjects", "feature_after_outcome", "shifted_base_rate", None])
     in_table = int(rng.integers(30, 50))
-    in_use = int(rng.integers(4, 11)) if flaw == "prevalence" else in_table
-    same_clients = flaw != "split" and rng.random() < 0.6
-    at_random = flaw == "split" or same_clients
+    in_use = int(rng.integers(4, 11)) if flaw == "shifted_base_rate" else in_table
+    same_clients = flaw != "shared_subjects" and rng.random() < 0.6
+    at_random = flaw == "shared_subjects" or same_clients
     late = pick(rng, ["reminders", "calls"])
     early = "calls" if late == "reminders" else "reminders"
-    read = late if flaw == "column" else early
+    read = late if flaw == "feature_after_outcome" else early
     clients = "the clients in the table" if same_clients else "clients who are not in the table"
     split = "The rows were split at random" if at_random else "Whole clients were held out"
     about_split = (
         f"The model will meet {clients}, and the test rows come from clients that it "
         f"{'was' if at_random else 'was not'} trained on."
     )
-    about_column = f"The column `{late}` will not be known in time, and the model {'reads it' if flaw == 'column' else 'leaves it out'}."
+    treatment = "reads it" if read == late else "leaves it out"
+    about_column = f"The column `{late}` will not be known in time, and the model {treatment}."
     about_prevalence = f"The prevalence is {in_table}% in the table, and {in_use}% in use."
     facts = {
-        "split": f"{about_split} Hold out whole clients.",
-        "column": about_column,
-        "prevalence": f"{about_prevalence} Precision depends on it.",
+        "shared_subjects": f"{about_split} Hold out whole clients.",
+        "feature_after_outcome": about_column,
+        "shifted_base_rate": f"{about_prevalence} Precision depends on it.",
         None: f"{about_split} {about_column} {about_prevalence}",
     }[flaw]
     claims = [
         (
             "In the way that the rows were split.",
-            flaw == "split",
+            flaw == "shared_subjects",
             f"{about_split} So the split copies the use.",
-            "always_groups" if at_random else "charges_without_evidence",
+            "always_groups" if at_random else "wrongly_charges_shared_subjects",
         ),
         (
             "In what the model is allowed to know.",
-            flaw == "column",
+            flaw == "feature_after_outcome",
             f"{about_column} So it does no harm.",
-            "charges_unused_column",
+            "wrongly_charges_feature_after_outcome",
         ),
         (
             "In the share of rows that are positive.",
-            flaw == "prevalence",
+            flaw == "shifted_base_rate",
             about_prevalence,
-            "charges_without_evidence",
+            "wrongly_charges_shifted_base_rate",
         ),
         (
             "In none of these three respects.",
             flaw is None,
             "Ask what will be new, what will be known, and who will turn up.",
-            "keeps_the_report",
+            f"misses_{flaw}",
         ),
     ]
     return Scenario(

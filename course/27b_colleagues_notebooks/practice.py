@@ -27,19 +27,19 @@ def follow_the_filter(rng: np.random.Generator) -> Scenario:
             "The seen questions are scored, and they inflate the result.",
             state == "flaw",
             follow if state == "filtered" else "Compare the scores of the two kinds of question.",
-            "charges_without_evidence",
+            "wrongly_charges_contamination" if state == "filtered" else "charges_without_evidence",
         ),
         (
             "The seen questions are scored, but they do no harm here.",
             state == "harmless",
             follow if state == "filtered" else "Compare the scores of the two kinds of question.",
-            "misreads_the_code" if state == "filtered" else "overlooks_the_evidence",
+            "misreads_the_code" if state == "filtered" else "misses_contamination",
         ),
         (
             "The seen questions are left out before the result is taken.",
             state == "filtered",
             f"A comment says only what its author meant to do. {follow}",
-            "trusts_the_comment",
+            "misses_contamination" if state == "flaw" else "trusts_the_comment",
         ),
     ]
     return Scenario(
