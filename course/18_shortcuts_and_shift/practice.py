@@ -37,10 +37,11 @@ def auc_for_this_use(rng: np.random.Generator) -> Scenario:
     for (its_split, its_metric), auc in aucs.items():
         text = f"{auc / 100:.2f} ({its_split}, {its_metric})"
         if its_metric != metric:
-            belief = "pools_sites" if its_metric == "pooled" else "site_must_be_invisible"
+            pooling = "pools_sites" if its_split == "ordinary folds" else "pools_held_out_scores"
+            belief = pooling if its_metric == "pooled" else "site_must_be_invisible"
             options.append(Option(text, about_metric, belief))
         elif its_split != split:
-            belief = "optimistic" if its_split == "ordinary folds" else "pessimistic"
+            belief = "trains_on_tested_hospital" if its_split == "ordinary folds" else "pessimistic"
             options.append(Option(text, about_split, belief))
         else:
             options.append(Option(text, f"{about_split} {about_metric}"))

@@ -89,10 +89,10 @@ def accuracy_from_two_strata(rng: np.random.Generator) -> Worked:
             WrongNumber(
                 (disputed + undisputed) / 200,
                 f"Disputed rows are half of the audit, but only {percent}% of the test set.",
-                "pools_the_strata",
+                "pools_samples",
             ),
             WrongNumber(
-                1 - share, "That is the accuracy against the old labels.", "never_correct_labels"
+                1 - share, "That is the accuracy against the old labels.", "ignores_expert"
             ),
         ],
     )

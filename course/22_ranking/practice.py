@@ -102,13 +102,13 @@ def margin_over_queries(rng: np.random.Generator) -> Worked:
                 1.96 * paired / np.sqrt(queries * items),
                 "You counted every grade as a piece of evidence. The grades of one query make a "
                 "single NDCG, so the sample size is the number of queries.",
-                "too_narrow",
+                "counts_items",
             ),
             WrongNumber(
                 1.96 * spread * np.sqrt(2 / queries),
                 "That treats the rankers as if they had answered different queries. Use the "
                 "differences, in which their shared luck cancels.",
-                "needlessly_wide",
+                "unpaired",
             ),
             WrongNumber(
                 1.96 * spread / np.sqrt(queries),
@@ -118,7 +118,7 @@ def margin_over_queries(rng: np.random.Generator) -> Worked:
             WrongNumber(
                 paired / np.sqrt(queries),
                 "That is the standard error. Multiply it by 1.96.",
-                "covers_too_rarely",
+                "one_standard_error",
             ),
         ],
     )

@@ -36,7 +36,7 @@ def win_rate_after_audit(rng: np.random.Generator) -> Worked:
             WrongNumber(
                 (audited - bias) / 100,
                 "That uses the people alone. It has no bias, but it leaves out the 8,000 verdicts.",
-                "too_noisy",
+                "people_alone",
             ),
             WrongNumber(
                 (others - for_new - for_old) / 100,
@@ -46,7 +46,7 @@ def win_rate_after_audit(rng: np.random.Generator) -> Worked:
             WrongNumber(
                 (others + bias) / 100,
                 "You added the judge's error, which doubles it.",
-                "correction_backwards",
+                "correction_reversed",
             ),
         ],
     )

@@ -76,7 +76,7 @@ def pass_rate_for_your_mix(rng: np.random.Generator) -> Worked:
                 passed.mean() / 100,
                 "That is the benchmark's own pass rate. Half of its runs need no action, and far "
                 "fewer of your requests are like that.",
-                "keeps_the_test_mix",
+                "benchmark_mix",
             ),
             WrongNumber(
                 shares @ (passed / (100 - stopped)),

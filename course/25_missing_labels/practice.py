@@ -37,7 +37,7 @@ def recall_from_two_sources(rng: np.random.Generator) -> Worked:
             WrongNumber(
                 audit_hits / by_audit,
                 "That is the recall only on the parcels that the old rule passes over.",
-                "recall_too_low",
+                "unopened_only",
             ),
         ],
     )
