@@ -34,7 +34,8 @@ class Statistical(FunctionExercise):
     `measure(returned, hidden)` turns one reply into named numbers, such as its error. When all is
     well, `summary` is shown for each setting, quoting the same names as a bound's message, and then
     `closing`. A wrong answer is compared with the `mistakes` and with `references`, which are right
-    procedures, by the numbers that `signature(returned, hidden)` takes from each reply.
+    procedures, by the numbers that `signature(returned, hidden)` takes from each reply. Where a
+    real mistake always returns the same value, `constants` pairs that value with what to say.
     """
 
     settings: Sequence[Setting]
@@ -42,6 +43,7 @@ class Statistical(FunctionExercise):
     probes: Sequence[Probe] = ()
     references: Sequence[Callable[..., Any]] = ()
     signature: Callable[[Any, Any], Any] = numbers_in
+    constants: Sequence[tuple[float, Finding]] = ()
     summary: str = EVIDENCE
     closing: str = ""
     time_limit: float = 200
@@ -96,6 +98,10 @@ class Statistical(FunctionExercise):
                 notes = (note_on_promise(each, measures[each.measure]) for each in setting.bounds)
                 lines.append(self.summary.format(**words) + "".join(dict.fromkeys(notes)))
         if not simulation.has_varied:
+            for value, found in self.constants:
+                if simulation.latest.value == value:
+                    causes = found.cause or found.usual_causes
+                    raise NotPassed(f"{found.evidence}\n\n{causes}", found.mistake)
             raise NotPassed(
                 f"Your function returned {show(simulation.latest.value, 8)} for every data set, "
                 "though their truths differ. The answer has to be worked out from the data.",

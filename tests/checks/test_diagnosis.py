@@ -74,6 +74,12 @@ def test_a_noisy_answer_is_matched_by_its_average(compare_average, mistake):
     assert replace(MEAN, settings=[setting], probes=[]).judge(noisy_median).mistake == mistake
 
 
+@pytest.mark.parametrize(("value", "mistake"), [(0, "centred"), (1.5, "constant")])
+def test_a_constant_that_comes_from_a_known_mistake_is_explained(value, mistake):
+    exercise = replace(MEAN, constants=[(0, Finding("Always 0.", "centred", "Do not centre."))])
+    assert exercise.judge(local_answer(lambda x: value)).mistake == mistake
+
+
 def test_the_message_counts_the_data_sets_that_were_tried():
     answer = Mock(side_effect=np.mean)
     message = MEAN.judge(local_answer(lambda x: answer(x))).message
