@@ -103,7 +103,12 @@ def threshold_from_prices(rng: np.random.Generator) -> Worked:
 @practice("What can you promise?")
 def recall_to_promise(rng: np.random.Generator) -> Scenario:
     cracked, sound = int(rng.integers(10, 46)), 100 * int(rng.integers(5, 20))
-    supported = 0.05 ** (1 / cracked)
+    supported, one_in = 0.05 ** (1 / cracked), pick(rng, [5, 100, 200, 1000])
+    verdict = (
+        "That is a safe promise, but the test supports a higher one."
+        if one_in > 20
+        else "Somewhat worse scanners do it at least one time in twenty, so they are not ruled out."
+    )
     return Scenario(
         question=f"With its threshold fixed beforehand, a scanner is tested on {cracked} cracked "
         f"axles and {sound:,} sound ones, all picked at random. It catches every crack. By "
@@ -114,7 +119,13 @@ def recall_to_promise(rng: np.random.Generator) -> Scenario:
                 f"About {supported:.1%}.",
                 f"A scanner with that recall catches {cracked} in a row one time in twenty, since "
                 f"{supported:.3f} to the power {cracked} is about 0.05. So the test cannot rule "
-                "it out.",
+                "it out, but it does rule out anything lower.",
+            ),
+            Option(
+                f"About {one_in ** (-1 / cracked):.1%}.",
+                f"A scanner with that recall catches {cracked} in a row one time in {one_in:,}. "
+                f"{verdict}",
+                "promises_too_little" if one_in > 20 else "promises_too_much",
             ),
             Option(
                 "The full 100%.",

@@ -14,7 +14,7 @@ def report_after_contest(rng: np.random.Generator) -> Scenario:
     results = {
         winner: (high, base),
         luckiest: (high - 2, base + int(rng.integers(1, 4))),
-        other: (high - 1, base - 2),
+        other: (high - 1, base - int(rng.integers(1, 5))),
     }
     table = "\n".join(
         f"    {name}       {v}%          {t}%" for name, (v, t) in sorted(results.items())
@@ -46,6 +46,12 @@ def report_after_contest(rng: np.random.Generator) -> Scenario:
                 f"We chose {winner}, and its accuracy is {(high + base) // 2}%.",
                 "That averages the two sets, and so keeps half of the validation set's bias.",
                 "pools_validation_and_test",
+            ),
+            Option(
+                f"We chose {winner}, and its accuracy is {results[other][1]}%.",
+                f"That is the lowest number in the table, and it belongs to {other}. Picking the "
+                "lowest is a selection too, and it tends to pick up bad luck.",
+                "lowest_is_honest",
             ),
         ],
     )

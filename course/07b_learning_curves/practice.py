@@ -103,7 +103,10 @@ def direction_to_tune(rng: np.random.Generator) -> Scenario:
         else "Two poor results with a tiny gap suggest underfitting, which calls for less "
         "regularisation."
     )
-    facts = f"{diagnosis} A lower {knob} means stronger regularisation."
+    facts = (
+        f"{diagnosis} A lower {knob} means stronger regularisation, so "
+        f"{'lower' if overfits else 'raise'} it."
+    )
     belief = "flexibility_for_an_overfit" if overfits else "regularises_an_underfit"
     if knob == "`C`":
         belief = "c_runs_forwards"

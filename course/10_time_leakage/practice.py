@@ -100,6 +100,11 @@ def window_known_in_time(rng: np.random.Generator) -> Scenario:
                 "includes_own_value",
             ),
             Option(
+                feature(lead + 2),
+                f"That window leaks nothing, but it leaves out {last}, whose sales are known.",
+                "too_pessimistic",
+            ),
+            Option(
                 f"`sales.rolling({width}).mean()`",
                 "That window includes the very day that is being forecast. No split can repair "
                 "such a feature.",

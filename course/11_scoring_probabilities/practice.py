@@ -31,9 +31,14 @@ def report_that_a_rule_rewards(rng: np.random.Generator) -> Scenario:
         picture.figure.axes[0].set(xticks=reports[::10])
         return picture
 
+    sounds = {
+        1: "That is further from 0.5, so it sounds surer.",
+        2: "The two agree.",
+        4: "That is nearer to 0.5, so it sounds less sure.",
+    }[power]
     facts = (
-        f"The true chance is {chance}, and the cheapest report is {cheapest:.2g}. Under a proper "
-        "scoring rule, no report is cheaper than the true chance."
+        f"The true chance is {chance}, and the cheapest report is {cheapest:.2g}. {sounds} Under "
+        "a proper scoring rule, no report is cheaper than the true chance."
     )
     claims = [
         (

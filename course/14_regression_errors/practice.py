@@ -66,25 +66,36 @@ def metric_for_the_forecast(rng: np.random.Generator) -> Scenario:
 def pattern_in_residuals(rng: np.random.Generator) -> Scenario:
     predictions, noise = rng.uniform(100, 600, size=300), rng.normal(0, 8, size=300)
     across, offset = (predictions - 350) / 250, pick(rng, [-20, 20])
-    # Each finding, residuals that show it, and how they look.
+    # Each finding, residuals that show it, how they look, and what that means.
     patterns = {
         "The model misses a curve in the prices.": (
             noise + offset * (3 * across**2 - 1),
             "form an arch" if offset < 0 else "form a U",
+            "the model errs one way in the middle and the other way at both ends",
         ),
         "Some predictions are far less certain than others.": (
             noise * (2 + 1.8 * across),
             "form a funnel around zero",
+            "the errors are much larger for dear houses than for cheap ones",
         ),
-        "The predictions run too low throughout.": (noise + 20, "form a level band above zero"),
-        "The predictions run too high throughout.": (noise - 20, "form a level band below zero"),
+        "The predictions run too low throughout.": (
+            noise + 20,
+            "form a level band above zero",
+            "the real prices are mostly higher than the predictions",
+        ),
+        "The predictions run too high throughout.": (
+            noise - 20,
+            "form a level band below zero",
+            "the real prices are mostly lower than the predictions",
+        ),
         "Nothing is left but an even scatter around zero.": (
             noise * 2,
             "form a level band around zero",
+            "the errors lean neither way, and are about as large at every price",
         ),
     }
     right = pick(rng, list(patterns))
-    residuals, look = patterns[right]
+    residuals, look, meaning = patterns[right]
     r2 = 1 - np.mean(residuals**2) / np.var(predictions + residuals)
 
     @course_style()
@@ -99,7 +110,10 @@ def pattern_in_residuals(rng: np.random.Generator) -> Scenario:
             ylabel="Outcome minus prediction",
             ylim=(-reach, reach),
         )
-        return plots.Picture(figure, f"Against predictions from 100 to 600, the residuals {look}.")
+        return plots.Picture(
+            figure,
+            f"Against predictions from 100 to 600, the residuals (outcome minus prediction) {look}.",
+        )
 
     return Scenario(
         question=f"A model of house prices has an R² of {r2:.2f} on its test set.\n\nWhat does "
@@ -108,18 +122,17 @@ def pattern_in_residuals(rng: np.random.Generator) -> Scenario:
         options=[
             Option(
                 finding,
-                f"The residuals {look}, and a residual above zero means a prediction that was too "
-                "low. The high R² says only that the model is far better than always predicting "
-                "the mean.",
+                f"A residual is the outcome minus the prediction. These {look}, so {meaning}. The "
+                "high R² says only that the model is far better than always predicting the mean.",
             )
             if finding == right
             else Option(
                 finding,
                 "The residuals would then "
-                f"{other}{' or its mirror image' * ('curve' in finding)}. These {look}.",
+                f"{'form a U or an arch' if 'curve' in finding else other}. These {look}.",
                 "r2_has_pass_mark" if finding.startswith("Nothing") else "misreads_residuals",
             )
-            for finding, (_, other) in patterns.items()
+            for finding, (_, other, _) in patterns.items()
         ],
     )
 

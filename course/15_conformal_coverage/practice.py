@@ -30,7 +30,7 @@ def cause_of_shortfall(rng: np.random.Generator) -> Scenario:
     }[case]
     claims = {
         "luck": (
-            "The luck of the calibration set is enough to explain it.",
+            "Overall it falls short, but luck is enough to explain that.",
             "more_rows_mend_groups" if case == "group" else "waits_for_average",
         ),
         "group": (
@@ -38,7 +38,7 @@ def cause_of_shortfall(rng: np.random.Generator) -> Scenario:
             "misplaces_shortfall",
         ),
         "change": (
-            "It is beyond luck, so the rows cannot be exchangeable.",
+            "Overall it is too low for luck, so the rows are not exchangeable.",
             "guarantee_for_each_run" if case == "luck" else "marginal_taken_for_conditional",
         ),
     }

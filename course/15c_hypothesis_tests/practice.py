@@ -26,7 +26,7 @@ def best_supplier_verdict(rng: np.random.Generator) -> Scenario | None:
             shown,
             f"Luck had {tried} tries, so this p-value is not small enough."
             if p < 0.05
-            else "Luck could easily give this result, even in a single test.",
+            else "This p-value is above 0.05, so it would not be enough even in a single test.",
             "no_correction" if p < 0.05 else "no_test",
         ),
         (

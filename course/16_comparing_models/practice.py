@@ -81,10 +81,16 @@ def strongest_challenger(rng: np.random.Generator) -> Scenario | None:
             f"test gives a p-value of {p_values[place]:.2g}."
         )
         if place == best:
-            options.append(Option(f"Challenger {name}.", f"{facts} The others' are far larger."))
+            options.append(
+                Option(
+                    f"Challenger {name}.",
+                    f"{facts} That is by far the smallest, so it is the strongest evidence.",
+                )
+            )
         else:
             belief = "gain_is_evidence" if gains[place] == gains.max() else "misreads_disagreements"
-            options.append(Option(f"Challenger {name}.", f"{facts} Another's is smaller.", belief))
+            why_not = f"{facts} Another challenger has a smaller one, which is stronger evidence."
+            options.append(Option(f"Challenger {name}.", why_not, belief))
     options.append(
         Option(
             "We cannot say without each model's own confidence interval.",

@@ -18,7 +18,12 @@ def worst_depot_verdict(rng: np.random.Generator) -> Scenario | None:
         return None
     facts = (
         f"You picked the worst of {depots} slices, so the Bonferroni level is 0.05 / {depots}, "
-        f"which is {level:g}. The p-value is {'below' if p < level else 'above'} that."
+        f"which is {level:g}. The chance of {p:.5f} is the p-value. It is "
+        + (
+            "below that, so luck is a poor explanation."
+            if p < level
+            else "above that, so luck could explain the result."
+        )
     )
     claims = [
         (

@@ -21,7 +21,8 @@ def silhouette_against_references(rng: np.random.Generator) -> Scenario:
     as_high = int(np.sum(references >= ours))
     facts = (
         f"Of the 99 references, {as_high or 'none'} did as well as your rows, so the p-value is "
-        f"({as_high} + 1) / (99 + 1). A silhouette means little until it is set against this baseline."
+        f"({as_high} + 1) / (99 + 1), or {(as_high + 1) / 100:.2f}. One cloud would "
+        f"{'seldom' if beats_all else 'often'} give a silhouette as high as yours."
     )
     claims = [
         (
@@ -39,7 +40,7 @@ def silhouette_against_references(rng: np.random.Generator) -> Scenario:
         (
             "Yes, because the clusters differ so clearly in the t-test.",
             False,
-            "The clusters were made from those features, so they would differ even in one cloud. "
+            "The clusters were made from that feature, so they would differ even in one cloud. "
             "That is double dipping.",
             "tests_after_clustering",
         ),
@@ -99,19 +100,24 @@ def nearer_the_true_groups(rng: np.random.Generator) -> Scenario:
         high, low = rng.uniform(0.65, 0.9), rng.uniform(0.15, 0.4)
         first, second = (high, low) if nearer == "A" else (low, high)
         report += (
-            " On 500 of them whose variety is known, the adjusted Rand index is "
+            " On 500 apples whose variety is known, the adjusted Rand index is "
             f"{first:.2f} for A and {second:.2f} for B."
         )
-        facts = "The adjusted Rand index compares each clustering with the varieties themselves."
+        facts = (
+            "The adjusted Rand index compares each clustering with the varieties themselves, and "
+            f"it is higher for {nearer}. The silhouettes cannot settle the question."
+        )
     else:
         report += " No apple's variety is known."
-        facts = "Without labels, you have only the silhouettes."
+        facts = "Without labels, you have only the silhouettes, which cannot settle the question."
     claims = [
         (f"Clustering {tight}.", nearer == tight, why_not, belief),
         (
             f"Clustering {loose}.",
             nearer == loose,
-            "Nothing here says that it follows the varieties more closely.",
+            "Its adjusted Rand index is the lower one, so it agrees less with the varieties."
+            if nearer
+            else "Nothing here says that it follows the varieties more closely.",
             "lower_silhouette_is_truth",
         ),
         (
@@ -146,8 +152,9 @@ def rand_index_by_hand(rng: np.random.Generator) -> Worked:
         question=f"Here are two clusterings of the same {n} rows.\n\n    {first.tolist()}\n"
         f"    {second.tolist()}\n\nWhat is their plain, unadjusted Rand index? Give two decimal places.",
         value=rand,
-        explanation=f"The rows make {len(pairs)} pairs. The count that is together in both clusterings is "
-        f"{together}, and the count that is apart in both is {apart}. Both kinds are agreements.",
+        explanation=f"The rows make {len(pairs)} pairs. The clusterings agree on a pair if both put "
+        f"it together ({together} here) or both keep it apart ({apart} here). That makes "
+        f"{together + apart} out of {len(pairs)}.",
         wrong=[
             WrongNumber(
                 np.mean(first == second),

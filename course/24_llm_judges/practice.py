@@ -24,9 +24,11 @@ def win_rate_after_audit(rng: np.random.Generator) -> Worked:
         "What win rate does prediction-powered inference estimate? Give a number between 0 and 1, "
         "to two decimal places.",
         value=(others - bias) / 100,
-        explanation=f"On the same pairs, the judge reads {abs(bias)} in 100 "
-        f"{'higher' if bias > 0 else 'lower'} than people do. Take that error out of its {others}% "
-        "on the other pairs. The agreement plays no part, since mistakes in opposite directions cancel.",
+        explanation=f"On the same pairs, the judge gives {audited}% and people give "
+        f"{audited - bias}%, so the judge reads too {'high' if bias > 0 else 'low'}. "
+        f"{'Subtract' if bias > 0 else 'Add'} the difference to correct its {others}% on the other "
+        "pairs. The agreement plays no part in the estimate, since mistakes in opposite "
+        "directions cancel.",
         wrong=[
             WrongNumber(
                 others / 100,
@@ -45,7 +47,7 @@ def win_rate_after_audit(rng: np.random.Generator) -> Worked:
             ),
             WrongNumber(
                 (others + bias) / 100,
-                "You added the judge's error, which doubles it.",
+                "You corrected in the wrong direction, which doubles the judge's error.",
                 "correction_reversed",
             ),
         ],

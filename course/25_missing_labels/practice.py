@@ -121,7 +121,8 @@ def young_flags_against_old(rng: np.random.Generator) -> Scenario:
             title="How the reports came in for last year's flagged claims",
             xlabel="Days since the claim",
             ylabel="Reported as fraud so far (%)",
-            alt=f"A curve through these points (days, share reported as fraud): {points}.",
+            alt="A curve for last year's flagged claims, through these points (days, share "
+            f"reported as fraud): {points}.",
         )
         picture.figure.axes[0].set(xticks=days[::2], yticks=np.arange(0, 61, 10))
         picture.figure.axes[0].grid(color="#dddddd")
@@ -140,7 +141,8 @@ def young_flags_against_old(rng: np.random.Generator) -> Scenario:
     return Scenario(
         question="A model flags insurance claims, and each fraud is reported sooner or later. The "
         f"delays have not changed since last year. Several thousand flagged claims are now {age} days "
-        f"old, and {latest}% of them have been reported as frauds.\n\n"
+        f"old, and {latest}% of them have been reported as frauds. The plot shows last year's "
+        "flagged claims.\n\n"
         "How does the model's precision compare with last year's?",
         plot=plot,
         options=[

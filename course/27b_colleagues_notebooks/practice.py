@@ -48,8 +48,9 @@ def follow_the_filter(rng: np.random.Generator) -> Scenario:
         f'    # Decontaminate\n    {name} = table[~table["seen"]]\n'
         f'    print(len({name}), "questions remain")\n'
         f'    rows = {source}[{source}["was_sent"]]\n    score = rows["right"].mean()\n\n'
-        f"Of the 20,000 questions that were sent, {percent}% are seen, and they are no easier than "
-        f"the others. The model gets {seen}% of those right, and {unseen}% of the rest. What do you find?",
+        f"Of the 20,000 questions that were sent, {percent}% are seen. A model that had seen "
+        f"neither kind would find them equally hard. This model gets {seen}% of the seen questions "
+        f"right, and {unseen}% of the rest. What do you find?",
         options=[
             Option(text, facts) if holds else Option(text, why_not, belief)
             for text, holds, why_not, belief in claims
