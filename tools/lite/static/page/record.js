@@ -1,7 +1,7 @@
 // Keep the learner's record for the kernels, which cannot reach the files at an http:// address.
 
 const RECORD = "progress.jsonl";
-const kernels = new BroadcastChannel(`evaltutor-record ${new URL("..", location.href).pathname}`);
+const recordChannel = new BroadcastChannel(`evaltutor-record ${new URL("..", location.href).pathname}`);
 const textOf = (file) => (file ? new TextDecoder().decode(bytesOf(file)) : "");
 
 /** Add the lines that the record lacks, since every tab hears each kernel. Returns its text. */
@@ -18,11 +18,11 @@ async function addToRecord(files, lines) {
 }
 
 async function shareRecord(lines = []) {
-  kernels.postMessage({ text: await withFiles((files) => addToRecord(files, lines)) });
+  recordChannel.postMessage({ text: await withFiles((files) => addToRecord(files, lines)) });
 }
 
 function keepRecord(contents) {
-  kernels.onmessage = ({ data }) => data.lines && shareRecord(data.lines).catch(cannotSave);
+  recordChannel.onmessage = ({ data }) => data.lines && shareRecord(data.lines).catch(cannotSave);
   contents.fileChanged.connect((_, { oldValue, newValue }) => {
     if ([oldValue?.path, newValue?.path].includes(RECORD)) shareRecord().catch(cannotSave);
   });
