@@ -22,31 +22,79 @@ def group_honest_accuracy(X, y, people, visits):
 # Grouping by visit measures how the model does on another visit by someone it knows. The clinic will meet new people, so people are the groups. Each visit belongs to one person, so visits stay whole as well.
 
 # %% tags=["check"]
+from functools import partial
+
 import numpy as np
 
-from evaltutor.checks import Repair, Trial, score_measures
+from evaltutor.checks import Array, Finding, Probe, Repair, Trial, require_number
 from evaltutor.worlds import People
 
-from ._shared import N_ROWS, ROWS_EACH, _settings, true_accuracy
+from . import _shared as shared
+from ._shared import N_ROWS, N_UNITS, ROUNDING, ROWS_EACH, Call, contrary, even_labels
+
+
+def _visits(people: Array, rng: np.random.Generator) -> Array:
+    """Each person's four rows make two visits of two."""
+    visits = np.empty(N_ROWS, int)
+    visits[np.argsort(people, kind="stable")] = np.repeat(rng.permutation(N_ROWS // 2), 2)
+    return visits
 
 
 def _study(signal: float, rng: np.random.Generator) -> Trial:
-    world = People(rows_each=ROWS_EACH, signal=signal)
+    # With more noise in the rows, a leak's score varies, unlike a score on the training rows.
+    world = People(rows_each=ROWS_EACH, row_noise=0.3 if signal else 0.1, signal=signal)
     rows = world.sample(N_ROWS, rng)
-    # Each person's four rows make two visits of two.
-    visits = np.empty(N_ROWS, int)
-    visits[np.argsort(np.asarray(rows.groups), kind="stable")] = np.repeat(
-        rng.permutation(N_ROWS // 2), 2
+    visits = _visits(np.asarray(rows.groups), rng)
+    return Trial((rows.X, rows.y, rows.groups, visits), shared.true_accuracy(world, rows, rng))
+
+
+def _arrange(points: Array, labels: Array, rng: np.random.Generator) -> tuple[Array, ...]:
+    people = rng.permutation(N_ROWS) // ROWS_EACH
+    X = points[people] + rng.normal(0, 0.001, (N_ROWS, points.shape[1]))
+    return X, labels[people], people, _visits(people, rng)
+
+
+def _people_stay_whole(call: Call, rng: np.random.Generator) -> Finding | None:
+    labels = even_labels(N_UNITS, rng)
+    X, y, people, visits = _arrange(contrary(labels), labels, rng)
+    if (score := require_number(call(X, y, people, visits))) < ROUNDING:
+        return None
+    evidence = shared.leak_evidence(score, "the same person")
+    labels_of_visits = np.bincount(visits, y) / 2
+    if require_number(call(contrary(labels_of_visits)[visits], y, people, visits)) > ROUNDING:
+        return shared.ignored_groups(_arrange, evidence, call, rng)
+    return Finding(
+        evidence,
+        "groups_by_visit",
+        "Your folds keep each visit whole, but not each person, so the model recognises people "
+        "from their other visit. The clinic will meet new people, so the groups must be `people` "
+        "alone. A visit's number does not say whose it is.",
     )
-    return Trial((rows.X, rows.y, rows.groups, visits), true_accuracy(world, rows, rng))
+
+
+def _one_neighbour(call: Call, rng: np.random.Generator) -> Finding | None:
+    # A person's rows lie far apart here, or they would all vote the same way.
+    for _ in range(4):
+        X, y = shared.couples(N_ROWS, 120, rng)
+        people = np.argsort(np.argsort(y, kind="stable")) // ROWS_EACH
+        people = rng.permutation(N_UNITS)[people]
+        if require_number(call(X, y, people, _visits(people, rng))) > ROUNDING:
+            return None
+    return shared.MORE_NEIGHBOURS
 
 
 EXERCISE = Repair(
     points=3,
-    settings=_settings(
-        _study, "studies", "a held-out row's person also has rows among the training rows."
-    ),
-    measure=score_measures,
+    settings=shared.settings(_study, _arrange, "studies", "people"),
+    measure=shared.accuracy_measures,
+    probes=[
+        Probe("a study whose classes lie far apart", partial(shared.plain_accuracy, _arrange)),
+        Probe("a study in which any leak shows", _people_stay_whole),
+        Probe("a study in which only the nearest row helps", _one_neighbour),
+        Probe("a study of easy and hard people", partial(shared.mean_of_folds, _arrange)),
+        Probe("a study of look-alikes", partial(shared.enough_folds, _arrange)),
+    ],
+    constants=[(1, shared.ALWAYS_RIGHT)],
     hints=[
         "What will be new when the clinic uses the model?",
         "When one visit is held out, where is the same person's other visit?",
@@ -59,13 +107,7 @@ import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from ._shared_answers import (
-    about_a_half,
-    about_three_quarters,
-    accuracy_over,
-    leak_less_a_fudge,
-    shuffled_rows,
-)
+from ._shared_answers import accuracy_over, five_random_splits, slips
 
 
 def three_folds_of_people(X, y, people, visits):
@@ -74,6 +116,15 @@ def three_folds_of_people(X, y, people, visits):
 
 def one_person_a_fold(X, y, people, visits):
     return accuracy_over(people, X, y)
+
+
+def one_row_a_person(X, y, people, visits):
+    kept = np.unique(people, return_index=True)[1]
+    return accuracy_over(people[kept] % 5, X[kept], y[kept])
+
+
+def random_splits_of_people(X, y, people, visits):
+    return five_random_splits(X, y, people)
 
 
 def stratified_people(X, y, people, visits):
@@ -85,8 +136,11 @@ def half_the_people_split(X, y, people, visits):
     return accuracy_over(np.where(people % 2, people, visits) % 5, X, y)
 
 
-RIGHT = [three_folds_of_people, one_person_a_fold, stratified_people]
-CAUGHT = {
-    "optimistic": [shuffled_rows, half_the_people_split, about_three_quarters],
-    "pessimistic": [about_a_half, leak_less_a_fudge],
-}
+RIGHT = [
+    three_folds_of_people,
+    one_person_a_fold,
+    one_row_a_person,
+    random_splits_of_people,
+    stratified_people,
+]
+CAUGHT = {"groups_by_visit": [half_the_people_split], **slips(lambda X, people, visits: people)}
