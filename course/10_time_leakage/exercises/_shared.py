@@ -51,33 +51,39 @@ def against_truth(returned: Any, truth: float) -> dict[str, float]:
     if measures["reported"] < 0:
         raise NotPassed(
             f"Your function returned {measures['reported']:.1f}, but an MAE is never negative. "
-            'If you used "neg_mean_absolute_error", turn the sign back.',
+            'If you used "neg_mean_absolute_error", turn the sign back. If you '
+            "work out the errors yourself, take their absolute values.",
             "negative_error",
         )
     return {**measures, "ratio": measures["reported"] / truth}
 
 
-def growing_bounds(usual_cause: str) -> list[Bound]:
-    return [
-        Bound("ratio", "too_optimistic", f"{EVIDENCE} {usual_cause}", at_least=0.82),
-        Bound(
-            "ratio",
-            "too_pessimistic",
-            f"{EVIDENCE} An error this large usually comes from testing further ahead than the "
-            "model will have to forecast. Each test block should hold `horizon` days, with a "
-            "fresh fit for each block. If you sort the rows, put `y` in the same order as `X`.",
-            at_most=1.2,
-        ),
-    ]
-
-
+GROWING_BOUNDS = [
+    Bound(
+        "ratio",
+        "too_optimistic",
+        EVIDENCE,
+        at_least=0.82,
+        usual_causes="The usual causes are fitting on days later than those tested, and testing "
+        "on days nearer to the training days than the real forecasts will be.",
+    ),
+    Bound(
+        "ratio",
+        "too_pessimistic",
+        EVIDENCE,
+        at_most=1.2,
+        usual_causes="The usual causes are test blocks longer than `horizon` days, and using one "
+        "fit for several blocks.",
+    ),
+]
 STEADY_BOUNDS = [
     Bound(
         "ratio",
         "wrong_when_steady",
-        f"{EVIDENCE} Nothing drifts in these shops, so any held-out days would give about the "
-        "truth. Report the mean absolute error as measured, with no squaring and no adjustment.",
+        f"{EVIDENCE} Nothing drifts in these shops, so any held-out days would give about the truth.",
         at_least=0.85,
         at_most=1.14,
+        usual_causes="The usual causes are reporting the best or the worst fold instead of the "
+        "mean, and adjusting the error after measuring it.",
     )
 ]

@@ -57,4 +57,42 @@ def keeps_the_minus_sign(X, y, gap, horizon):
     return -three_origins(X, y, gap, horizon)
 
 
-HONEST = [one_last_block, every_origin, three_origins, ten_sliding_origins]
+def last_block_cut_short(X, y, gap, horizon):
+    _, y = by_day(X, y)
+    ends = range(121, len(y) - gap, horizon)
+    return np.mean([np.abs(y[e + gap :][:horizon] - y[e - 3 : e].mean()).mean() for e in ends])
+
+
+def slip(score=lambda e: np.abs(e).mean(), k=3, days=lambda gap, horizon: (gap, horizon)):
+    """A backtest with another metric, number of neighbours, or gap and horizon."""
+
+    def backtest(X, y, gap, horizon):
+        (_, y), (gap, horizon) = by_day(X, y), days(gap, horizon)
+        ends = range(100, 200, 20)
+        return np.mean([score(y[e + gap :][:horizon] - y[e - k : e].mean()) for e in ends])
+
+    return backtest
+
+
+HONEST = [one_last_block, every_origin, three_origins, ten_sliding_origins, last_block_cut_short]
+SLIPS = {
+    "shuffled": [shuffled],
+    "trains_on_later_rows": [lambda X, y, gap, horizon: mae(*by_day(X, y), KFold(5))],
+    "training_score": [lambda X, y, *_: np.abs(errors(X, y, slice(None), slice(None))).mean()],
+    "runs_backwards": [lambda X, *rest: three_origins(-X, *rest)],
+    "ignores_horizon": [default_blocks],
+    "skips_the_horizon": [slip(days=lambda gap, horizon: (horizon, horizon))],
+    "one_day_ahead": [slip(days=lambda gap, horizon: (gap, 1))],
+    "furthest_day_only": [slip(days=lambda gap, horizon: (gap + horizon - 1, 1))],
+    "starts_a_day_early": [slip(days=lambda gap, horizon: (gap - 1, horizon))],
+    "starts_a_day_late": [slip(days=lambda gap, horizon: (gap + 1, horizon))],
+    "block_off_by_one": [slip(days=lambda gap, horizon: (gap, horizon + 1))],
+    "other_model": [slip(k=1), slip(k=4), slip(k=5)],
+    "other_metric": [slip(lambda e: np.mean(e**2) / (e.var() + 1e-9))],
+    "root_mean_square": [slip(lambda e: np.sqrt(np.mean(e**2)))],
+    "mean_square": [slip(lambda e: np.mean(e**2))],
+    "adds_up_errors": [slip(lambda e: np.abs(e).sum())],
+    "median_error": [slip(lambda e: np.median(np.abs(e)))],
+    "errors_cancel": [slip(lambda e: abs(e.mean()))],
+    "negative_error": [keeps_the_minus_sign],
+}

@@ -26,12 +26,8 @@ def time_gap_mae(X, y, gap, horizon):
 # %% tags=["check"]
 from evaltutor.checks import Estimate, Setting
 
-from ._shared import EVIDENCE, STEADY_BOUNDS, against_truth, growing, growing_bounds, shops, steady
-
-_GAP_BOUNDS = growing_bounds(
-    "That usually means that the test days lie too close to the training days. Are the rows sorted "
-    "by day, and are `gap` days left out of both training and testing?"
-)
+from ._shared import EVIDENCE, GROWING_BOUNDS, STEADY_BOUNDS, against_truth, growing, shops, steady
+from ._shared_probes import probes
 
 EXERCISE = Estimate(
     points=4,
@@ -40,17 +36,18 @@ EXERCISE = Estimate(
             "growing shops with a gap of 14 and a horizon of 7",
             shops(growing, 7, gap=14),
             12,
-            _GAP_BOUNDS,
+            GROWING_BOUNDS,
         ),
         Setting(
             "growing shops with a gap of 3 and a horizon of 20",
             shops(growing, 20, gap=3),
             12,
-            _GAP_BOUNDS,
+            GROWING_BOUNDS,
         ),
-        Setting("steady shops", shops(steady, 20, gap=3), 80, STEADY_BOUNDS),
+        Setting("steady shops", shops(steady, 20, gap=3), 160, STEADY_BOUNDS),
     ],
     measure=against_truth,
+    probes=probes(has_gap=True),
     summary=EVIDENCE,
     hints=[
         "Pretend that today is some earlier day. Which rows could you fit on, and which would count?",
@@ -64,44 +61,20 @@ EXERCISE = Estimate(
 import numpy as np
 from sklearn.model_selection import TimeSeriesSplit
 
-from ._shared_answers import (
-    HONEST,
-    by_day,
-    default_blocks,
-    errors,
-    keeps_the_minus_sign,
-    mae,
-    shuffled,
-    three_origins,
-)
+from ._shared_answers import HONEST, SLIPS, mae, slip, three_origins
 
 
 def unsorted_rows(X, y, gap, horizon):
     return mae(X, y, TimeSeriesSplit(5, test_size=horizon, gap=gap))
 
 
-def no_gap(X, y, gap, horizon):
-    return three_origins(X, y, 0, horizon)
-
-
-def counts_the_gap_days(X, y, gap, horizon):
-    return three_origins(X, y, 0, gap + horizon)
-
-
-def furthest_day_only(X, y, gap, horizon):
-    return three_origins(X, y, gap + horizon - 1, 1)
-
-
-def root_mean_square(X, y, gap, horizon):
-    X, y = by_day(X, y)
-    folds = TimeSeriesSplit(5, test_size=horizon, gap=gap).split(X)
-    return np.sqrt(np.mean([errors(X, y, *fold) ** 2 for fold in folds]))
-
-
 RIGHT = HONEST
 CAUGHT = {
-    "too_optimistic": [shuffled, unsorted_rows, no_gap, counts_the_gap_days],
-    "too_pessimistic": [default_blocks, furthest_day_only],
-    "wrong_when_steady": [root_mean_square],
-    "negative_error": [keeps_the_minus_sign],
+    **SLIPS,
+    "unsorted_rows": [unsorted_rows],
+    "rows_out_of_step": [lambda X, *rest: three_origins(np.sort(X, axis=0), *rest)],
+    "ignores_gap": [slip(days=lambda gap, horizon: (0, horizon))],
+    "scores_the_gap": [slip(days=lambda gap, horizon: (0, gap + horizon))],
+    "swaps_gap_and_horizon": [slip(days=lambda gap, horizon: (horizon, gap))],
+    "gap_twice": [slip(days=lambda gap, horizon: (2 * gap, horizon))],
 }

@@ -28,21 +28,18 @@ def time_split_mae(X, y, horizon):
 # %% tags=["check"]
 from evaltutor.checks import Repair, Setting
 
-from ._shared import EVIDENCE, STEADY_BOUNDS, against_truth, growing, growing_bounds, shops, steady
-
-_SPLIT_BOUNDS = growing_bounds(
-    "That usually means that the model was fitted on days later than those it was tested on, or "
-    "that it was tested on fewer than `horizon` days ahead."
-)
+from ._shared import EVIDENCE, GROWING_BOUNDS, STEADY_BOUNDS, against_truth, growing, shops, steady
+from ._shared_probes import probes
 
 EXERCISE = Repair(
     points=3,
     settings=[
-        Setting("growing shops forecast for 20 days", shops(growing, 20), 12, _SPLIT_BOUNDS),
-        Setting("growing shops forecast for 5 days", shops(growing, 5), 20, _SPLIT_BOUNDS),
-        Setting("steady shops", shops(steady, 20), 80, STEADY_BOUNDS),
+        Setting("growing shops forecast for 20 days", shops(growing, 20), 12, GROWING_BOUNDS),
+        Setting("growing shops forecast for 5 days", shops(growing, 5), 20, GROWING_BOUNDS),
+        Setting("steady shops", shops(steady, 20), 160, STEADY_BOUNDS),
     ],
     measure=against_truth,
+    probes=probes(has_gap=False),
     summary=EVIDENCE,
     hints=[
         "In use, where do the training days lie compared with the days being forecast?",
@@ -53,37 +50,7 @@ EXERCISE = Repair(
 )
 
 # %% tags=["answers"]
-from sklearn.model_selection import KFold
-
-from ._shared_answers import (
-    HONEST,
-    by_day,
-    default_blocks,
-    keeps_the_minus_sign,
-    mae,
-    shuffled,
-    three_origins,
-)
-
-
-def shuffled_and_scaled_up(X, y, gap, horizon):
-    return 1.5 * shuffled(X, y, gap, horizon)
-
-
-def blocks_trained_on_both_sides(X, y, gap, horizon):
-    return mae(*by_day(X, y), KFold(len(y) // horizon))
-
-
-def five_unshuffled_folds(X, y, gap, horizon):
-    return mae(*by_day(X, y), KFold(5))
-
-
-def one_day_ahead(X, y, gap, horizon):
-    return three_origins(X, y, gap, 1)
-
-
-def from_the_shape(X, y, gap, horizon):
-    return 3.5 * (gap + horizon / 2 + 1.5)
+from ._shared_answers import HONEST, SLIPS
 
 
 def without_gap(*answers):
@@ -100,11 +67,4 @@ def without_gap(*answers):
 
 
 RIGHT = without_gap(*HONEST)
-CAUGHT = {
-    "too_optimistic": without_gap(
-        shuffled, shuffled_and_scaled_up, blocks_trained_on_both_sides, one_day_ahead
-    ),
-    "too_pessimistic": without_gap(default_blocks, five_unshuffled_folds),
-    "wrong_when_steady": without_gap(from_the_shape),
-    "negative_error": without_gap(keeps_the_minus_sign),
-}
+CAUGHT = {name: without_gap(*answers) for name, answers in SLIPS.items()}
