@@ -22,3 +22,11 @@ def gaps(y_true: Array, probs: Array, groups: Array) -> Array:
 def true_chances(world: TwoBells, n_rows: int, rng: np.random.Generator) -> tuple[Array, Array]:
     sample = world.sample(n_rows, rng)
     return sample.y, world.probability(sample.X[:, 0])
+
+
+def bins_of(probs: Array, n_bins: int) -> Array:
+    return np.minimum((n_bins * probs).astype(int), n_bins - 1)
+
+
+def invented_labels(probs: Array, rounds: int) -> Array:
+    return np.random.default_rng(len(probs)).random((rounds, len(probs))) < probs
