@@ -97,7 +97,7 @@ _SLIPS: list[tuple[str, str, list[Callable[..., float]]]] = [
         "patches_the_80",
         _LIKE
         + "keeping the old results of the missed questions that were not run again. A perfect retriever would help those too. Let the 80 stand for all the missed questions.",
-        [lambda _, correct, gold: np.mean(np.where(gold >= 0, gold, correct))],
+        [lambda _, correct, gold: float(np.mean(np.where(gold >= 0, gold, correct)))],
     ),
     (
         "missed_become_right",
