@@ -96,7 +96,7 @@ def new_voices(n, rng, cv=None, bar="t"):
     }
 
 
-def missing_counts(n, rng, split=0.3, times=1, assumes=False, reuses=False):
+def missing_counts(n, rng, split=0.3, times=1, assumes=False, reuses=False, level=None):
     rows, X, y = n.hours, n.hours[n.inputs], n.hours[n.TARGET]
     if split == "folds":
         errors = y - cross_val_predict(n.make_forest(), X, y, groups=rows["day"], cv=GroupKFold(3))
@@ -107,12 +107,12 @@ def missing_counts(n, rng, split=0.3, times=1, assumes=False, reuses=False):
         errors = y[test] - forest.predict(X[test])
     errors = errors.abs()
     theirs = errors[rows["hour"].between(n.FIRST_HOUR, n.LAST_HOUR)]
-    margin = errors.quantile(n.LEVEL)
+    margin = errors.quantile(level or n.LEVEL)
     coverage = n.LEVEL if assumes else np.mean(theirs <= margin)
     return {
         "margin": times * margin,
         "planners_coverage": coverage,
-        "planners_margin": margin if reuses else times * theirs.quantile(n.LEVEL),
+        "planners_margin": margin if reuses else times * theirs.quantile(level or n.LEVEL),
         "decision": "sign" if coverage >= n.LEVEL - 0.05 else "refuse",
     }
 
@@ -187,6 +187,22 @@ def test_each_mistake_is_named(exercise):
         for mistake, options in mistakes.items():
             verdict = judge(as_stored(version), method(names, rng, **options))
             assert (verdict.status, verdict.mistake) == ("failed", mistake), version.terms
+
+
+@pytest.mark.parametrize("split", [0.3, 0.5, "folds"])
+def test_a_margin_for_90_percent_fails_where_85_was_asked(split):
+    lab = registry.find("missing_counts_lab")
+    answer = missing_counts(notebook_of(lab), np.random.default_rng(0), split, level=0.9)
+    verdict = judge(as_stored(lab), answer)
+    assert (verdict.status, verdict.mistake) == ("failed", "level_too_high")
+
+
+def test_a_cost_that_includes_the_fee_is_named():
+    lab = registry.find("late_flights_lab")
+    right, fee = solved(lab), lab.terms["fee"]
+    assert judge(as_stored(lab), right | {"cost": right["cost"] + fee}).mistake == "includes_fee"
+    verdict = judge(as_stored(lab), right | {"cost": right["cost"] + 3 * fee})
+    assert (verdict.status, verdict.mistake) == ("failed", None)
 
 
 @each_exercise(Lab)

@@ -131,6 +131,7 @@ def find_facts(held_back: int, cost_fp: float, cost_fn: float, fee: float) -> Va
     auc, baseline = float(roc_auc_score(late, scores)), min(costs[0], costs[-1])
     return {
         "auc": auc,
+        "fee": fee,
         "costs": costs.round(4).tolist(),
         "decision": "buy" if baseline - costs.min() > fee else "decline",
         "summary": f"On the days held back the AUC is {auc:.2f}. The best threshold is "
@@ -189,6 +190,9 @@ def find_faults(given: Values, facts: Values) -> Iterator[Fault]:
             yield Fault(
                 "cost", "That looks like a total. Divide by the number of flights.", "gives_total"
             )
+        elif abs((given["cost"] - facts.get("fee", 0)) / true_cost - 1) <= 0.13:
+            message = "That is about the cost of the mistakes plus the fee. Leave the fee out here, and use it only for the decision."
+            yield Fault("cost", message, "includes_fee")
         else:
             side = "more" if given["cost"] < true_cost else "less"
             yield Fault("cost", f"At your threshold, mistakes cost {side} than that on new days.")

@@ -18,7 +18,7 @@
 #
 # The margin is what lesson 15 called the half-width. For example, an estimate of 100 with a margin of 30 gives the interval from 70 to 130.
 #
-# The check fits the model on your whole table, and tries it on the lost days, which you should leave alone. Each entry earns a quarter of the points. Each margin must be from 0.7 to 1.5 times what those days need, and the coverage within 0.12 of theirs. Fit on at least half of your table and measure on at least a quarter, or chance alone may take you further off than that.
+# The check fits the model on your whole table, and tries it on the lost days, which you should leave alone. Each entry earns a quarter of the points. Each margin must be from 0.7 to 1.5 times what those days need, and the coverage within 0.12 of theirs. The margin for all hours also fails if it is over 1.15 times what they need and your coverage is over 0.07 too high, since together these point to a level above `LEVEL`. Fit on at least half of your table and measure on at least a quarter, or chance alone may take you further off than that.
 
 # %%
 hours = datasets.bikeshare().frame
@@ -167,11 +167,24 @@ def margin_faults(entry: str, margin: float, needed: Any) -> Iterator[Fault]:
         yield Fault(entry, message, "gives_whole_width" if 1.7 < margin / needed < 2.7 else None)
 
 
+def aims_too_high(margin: float, coverage: float, facts: Values) -> bool:
+    """Whether the margin was made for a higher level than the one asked for.
+
+    A model fitted on fewer days can need as large a margin, but that does not raise its coverage.
+    A coverage near the level itself comes from another mistake, and says nothing of the margin.
+    """
+    is_raised = facts["planners_coverage"] + 0.07 < coverage < facts["level"] - 0.03
+    return bool(is_raised and 1.15 < margin / facts["margin"] <= 1.7)
+
+
 def find_faults(given: Values, facts: Values) -> Iterator[Fault]:
-    if "margin" in given:
+    coverage: float = given.get("planners_coverage", facts["planners_coverage"])
+    if "margin" in given and aims_too_high(given["margin"], coverage, facts):
+        message = f"That is larger than needed, and your coverage is too high as well, as when the margin is made for a higher level. Take the quantile of the absolute residuals at `LEVEL`, which is {facts['level']:g}."
+        yield Fault("margin", message, "level_too_high")
+    elif "margin" in given:
         yield from margin_faults("margin", given["margin"], facts["margin"])
 
-    coverage = given.get("planners_coverage", facts["planners_coverage"])
     if abs(coverage - facts["planners_coverage"]) > TOLERANCE:
         if abs(coverage - facts["level"]) < 0.03:
             message = "That is the coverage over all hours, and it need not hold in each. Count in the planners' hours alone, with the margin for all hours."
