@@ -178,7 +178,7 @@ def aims_too_high(margin: float, coverage: float, facts: Values) -> bool:
 
 
 def find_faults(given: Values, facts: Values) -> Iterator[Fault]:
-    coverage: float = given.get("planners_coverage", facts["planners_coverage"])
+    coverage = (facts | given)["planners_coverage"]
     if "margin" in given and aims_too_high(given["margin"], coverage, facts):
         message = f"That is larger than needed, and your coverage is too high as well, as when the margin is made for a higher level. Take the quantile of the absolute residuals at `LEVEL`, which is {facts['level']:g}."
         yield Fault("margin", message, "level_too_high")

@@ -105,7 +105,7 @@ _SLIPS: list[tuple[str, str, list[Callable[..., float]]]] = [
         + "counting all or nearly all of the missed questions as right. The generator can still fail with the gold passage. Measure how often it succeeds where `correct_gold != -1`, zeros included.",
         [
             _using(lambda s: s.mix(1)),
-            lambda found, correct, gold: np.mean(np.where(found, correct, gold != 0)),
+            lambda found, correct, gold: float(np.mean(np.where(found, correct, gold != 0))),
         ],
     ),
     (
@@ -136,7 +136,7 @@ _SLIPS: list[tuple[str, str, list[Callable[..., float]]]] = [
         _LIKE
         + "averaging the -1 entries as if they were results. They mark questions that were not run again, so keep only `correct_gold != -1`.",
         [
-            lambda found, correct, gold: np.mean(np.where(found, correct, gold)),
+            lambda found, correct, gold: float(np.mean(np.where(found, correct, gold))),
             lambda found, correct, gold: (
                 found.mean() * correct[found].mean() + np.mean(~found) * gold.mean()
             ),
