@@ -27,42 +27,52 @@ def slices_below_floor(is_right, slices, floor):
 # The p-value allows for each slice's size, and the Bonferroni correction for the number of slices. A fixed allowance cannot do the first job: one wide enough to excuse the luck of 40 rows also excuses a real fault in 600. At work, `multipletests(p_values, method="holm")` from statsmodels gives the same guarantee, and finds every slice that this does and sometimes more.
 
 # %% tags=["check"]
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.special import bdtr, ndtr
 
-from evaltutor.checks import Array, Bound, NotPassed, Repair, Setting, Trial, as_number, show
-from evaltutor.worlds import Slices
+from evaltutor.checks import (
+    Array,
+    Bound,
+    Finding,
+    Mistake,
+    NotPassed,
+    Probe,
+    Repair,
+    Setting,
+    Trial,
+    as_number,
+    show,
+)
 
 # The rows expected in each slice. No one allowance for luck suits all three sizes.
 SIZES = np.repeat([600, 120, 40], [2, 8, 20])
-LARGE, SMALL = 0, len(SIZES) - 1
+N_SLICES = len(SIZES)
 
 
-def _audit(description: str, floor: float, above: Array, n_trials: int, *bounds: Bound) -> Setting:
+def _audit(floor: float, above: Array, rng: np.random.Generator, sizes: Any = None) -> Trial:
     """`above` is how far each slice's true accuracy lies above the floor."""
-
-    def draw(rng: np.random.Generator) -> Trial:
-        order = rng.permutation(len(SIZES))
-        world = Slices(tuple(SIZES[order] / SIZES.sum()), tuple(floor + above[order]))
-        rows = world.sample(int(SIZES.sum()), rng)
-        is_right = (rows.X[:, 0] == rows.y).astype(int)
-        return Trial((is_right, rows.groups, floor), (above[order] < 0, SIZES[order]))
-
-    return Setting(description, draw, n_trials, bounds)
+    order = rng.permutation(N_SLICES)
+    counts = rng.poisson(SIZES) if sizes is None else sizes
+    slices = rng.permutation(np.repeat(np.arange(N_SLICES), counts[order].astype(np.intp)))
+    is_right = (rng.random(len(slices)) < floor + above[order][slices]).astype(int)
+    return Trial((is_right, slices, floor), (above[order] < 0, SIZES[order]))
 
 
-def _named_slices(returned: Any) -> Array:
+def _named_slices(returned: Any, _hidden: Any = None) -> Array:
     items = returned if isinstance(returned, list) else [None]
     numbers = [None if isinstance(item, bool) else as_number(item) for item in items]
     # One 0 or 1 for each slice is a mask, and must not be read as slices 0 and 1.
-    is_mask = len(numbers) == len(SIZES) and set(numbers) <= {0, 1}
-    if is_mask or any(number not in range(len(SIZES)) for number in numbers):
+    is_mask = len(numbers) == N_SLICES and set(numbers) <= {0, 1}
+    if is_mask or any(number not in range(N_SLICES) for number in numbers):
         raise NotPassed(
-            f"Your function should return a list of slice numbers from 0 to {len(SIZES) - 1}, such "
+            f"Your function should return a list of slice numbers from 0 to {N_SLICES - 1}, such "
             f"as [3, 17] or [], but returned {show(returned, 8)}."
         )
-    return np.isin(np.arange(len(SIZES)), np.array(numbers, dtype=int))
+    return np.bincount(np.array(numbers, dtype=np.intp), minlength=N_SLICES) > 0
 
 
 def _search_measures(returned: Any, hidden: tuple[Array, Array]) -> dict[str, float]:
@@ -70,63 +80,228 @@ def _search_measures(returned: Any, hidden: tuple[Array, Array]) -> dict[str, fl
     missed = is_weak & ~named
     return {
         "false_alarm": float(np.any(named & ~is_weak)),
-        "found_large": float(not missed[sizes == SIZES[LARGE]].any()),
-        "found_small": float(not missed[sizes == SIZES[SMALL]].any()),
+        "found_large": float(not missed[sizes == SIZES[0]].any()),
+        "found_small": float(not missed[sizes == SIZES[-1]].any()),
     }
 
 
+def _ordinary_luck_is_no_evidence(
+    call: Callable[..., Any], rng: np.random.Generator
+) -> Finding | None:
+    """No exact or approximate test names such a slice. One that divides the rows may, at times."""
+    sizes, n_named = np.array([600] + [56] * (N_SLICES - 1)), 0
+    while n_named < 24:
+        is_right, slices, floor = _audit(0.6, np.zeros(N_SLICES), rng, sizes).arguments
+        k, n = np.bincount(slices, is_right), np.bincount(slices)
+        if k.min() == 23 and np.sum(k / n < floor) <= 15:
+            if not _named_slices(call(is_right, slices, floor)).any():
+                return None
+            n_named += 1
+    return Finding(
+        "You named a sound slice in all of 24 searches where every slice just met a floor of 0.6, "
+        "and the unluckiest had 23 right out of 56. Among 30 slices, luck does that badly in about "
+        "9% of searches, and the aim is 5% or less.",
+        "correction_too_small",
+        "Your significance level is too loose for 30 slices. Divide the 5% by all 30, counting "
+        "those that measure above the floor too.",
+    )
+
+
+# Gives a number for each slice from its right rows, its rows and the floor.
+Rule = Callable[[Array, Array, float], Array]
+
+
+def _normal(k: Array, n: Array, floor: float) -> Array:
+    return ndtr((k - n * floor) / np.sqrt(n * floor * (1 - floor)))
+
+
+def _wald(k: Array, n: Array, floor: float) -> Array:
+    return ndtr((k - n * floor) / np.sqrt(k * (n - k) / n))
+
+
+def _search(rule: Rule, level: float = 0.05 / N_SLICES) -> Callable[..., Array]:
+    def search(is_right: Array, slices: Array, floor: float) -> Array:
+        k, n = np.bincount(slices, is_right).astype(int), np.bincount(slices)
+        return np.flatnonzero(rule(k, n, floor) < level)
+
+    return search
+
+
+def _benjamini_hochberg(test: Rule) -> Callable[..., Array]:
+    def adjusted(k: Array, n: Array, floor: float) -> Array:
+        p_values = test(k, n, floor)
+        ordered = np.sort(p_values)
+        passing = ordered[ordered <= 0.05 * np.arange(1, N_SLICES + 1) / N_SLICES]
+        return p_values - passing.max(initial=-1)
+
+    return _search(adjusted, 1e-15)
+
+
+def _either_side(test: Rule) -> Callable[..., Array]:
+    return _search(lambda k, n, f: 2 * np.minimum(test(k, n, f), test(n - k, n, 1 - f)))
+
+
+def _only(among: Callable[[Array, Array], Array]) -> Callable[..., Array]:
+    return _search(lambda k, n, floor: np.where(among(k, n), bdtr(k, n, floor), 1))
+
+
+_LIKE = "Your lists are what one gets by "
+_DIVIDE = "Divide the 5% by the number of slices."
+_MISTAKES: dict[str, tuple[str, list[Callable[..., Any]]]] = {
+    "no_allowance_for_luck": (
+        _LIKE + "naming every slice whose measured accuracy is below the floor. A slice that just "
+        "meets the floor measures below it about half the time. Ask how likely so few right rows "
+        "would be if its true accuracy were `floor`.",
+        [_search(lambda k, n, floor: k / n - floor, 0)],
+    ),
+    "fixed_shortfall": (
+        _LIKE + "naming the slices that miss the floor by a fixed amount. Luck moves 40 rows far "
+        "more than 600, so no one amount suits both. Use a p-value from each slice's own size.",
+        [_search(lambda k, n, f: k / n - f, -gap) for gap in (0.05, 0.08, 0.1, 0.15, 0.2, 0.25)],
+    ),
+    "one_size_for_all": (
+        _LIKE + "using one number of rows, such as the average or the total, for every slice. "
+        "Small slices are then blamed for ordinary luck. Use each slice's own size.",
+        [
+            _search(lambda k, n, floor: _normal(k / n * n.mean(), n.mean(), floor)),
+            _search(lambda k, n, floor: _normal(k / n * n.sum(), n.sum(), floor)),
+        ],
+    ),
+    "no_correction": (
+        _LIKE + "testing each slice at 5%, or with its own 95% interval. Thirty slices have thirty "
+        "chances to be unlucky. " + _DIVIDE,
+        [_search(test, level) for test in (bdtr, _normal, _wald) for level in (0.05, 0.025)],
+    ),
+    "correction_too_small": (
+        _LIKE + "testing each slice at a level of about 1%. Thirty chances of 1% still add up to "
+        "far more than 5%. " + _DIVIDE,
+        [_search(bdtr, 0.01), _search(_normal, 0.01)],
+    ),
+    "counts_only_suspects": (
+        _LIKE + "correcting only for the slices that measure below the floor. The others had their "
+        "chance to be unlucky too. Divide the 5% by the number of all the slices.",
+        [_search(lambda k, n, floor: bdtr(k, n, floor) * max(np.sum(k / n < floor), 1), 0.05)],
+    ),
+    "false_discovery_rate": (
+        _LIKE + "the Benjamini-Hochberg correction. It limits the share of named slices that are "
+        "sound, so with many weak slices it often lets a sound one in. To limit the chance of "
+        "naming any sound slice, use the Bonferroni or Holm correction.",
+        [_benjamini_hochberg(bdtr), _benjamini_hochberg(_normal)],
+    ),
+    "two_sided": (
+        _LIKE + "a two-sided test, whose p-value is also small for a slice far above the floor. "
+        "Count only the chance of so few right rows, as `binom.cdf` does.",
+        [_either_side(bdtr), _either_side(_normal)],
+    ),
+    "wrong_direction": (
+        _LIKE + "testing whether a slice is above the floor. Count the chance of so few right rows "
+        "or fewer, as `binom.cdf` does.",
+        [_search(lambda k, n, floor: bdtr(n - k, n, 1 - floor))],
+    ),
+    "excludes_observed_count": (
+        _LIKE + "leaving the observed count out of the p-value, which makes it too small. With k "
+        "right rows, you need the chance of k or fewer: `binom.cdf(k, n, floor)`.",
+        [_search(lambda k, n, floor: bdtr(k - 1, n, floor))],
+    ),
+    "against_the_average": (
+        _LIKE + "comparing each slice with the overall accuracy. A slice can be below the others "
+        "and still meet the floor, so test against `floor`.",
+        [_search(lambda k, n, floor: bdtr(k, n, k.sum() / n.sum()))],
+    ),
+    "fixed_floor": (
+        _LIKE
+        + "always testing against 0.8. That was only an example, so use the argument `floor`.",
+        [_search(lambda k, n, floor: bdtr(k, n, 0.8))],
+    ),
+    "names_one_slice": (
+        _LIKE + "looking only at the worst slice. Several can be weak at once, so test every one.",
+        [
+            _only(lambda k, n: np.arange(N_SLICES) == np.argmin(k / n)),
+            _search(lambda k, n, f: np.maximum(p := bdtr(k, n, f), p > p.min())),
+        ],
+    ),
+    "skips_small_slices": (
+        _LIKE + "skipping small slices. A few dozen rows are enough to show a large fault, and "
+        "the p-value already allows for their luck.",
+        [_only(lambda k, n: n >= 50), _only(lambda k, n: n >= 100)],
+    ),
+}
 _ALARMS = "On {setting} you named a sound slice in {false_alarm:.0%} of the searches."
-_CRIES_WOLF = Bound(
+_CRIES_WOLF = partial(
+    Bound,
     "false_alarm",
     "cries_wolf",
-    _ALARMS + " The aim is 5%. The usual causes are making no allowance for a slice's size, making "
-    "none for the number of slices, and comparing with something other than `floor`.",
-    at_most=0.25,
+    _ALARMS + " The aim is 5% or less.",
+    usual_causes="The usual causes are making no allowance for a slice's size, making too little "
+    "for the number of slices, and comparing with something other than `floor`.",
+    promised=0.05,
 )
 _MISSES_LARGE = Bound(
     "found_large",
     "misses_large_slice",
     "On {setting} you found the large one, 10 points below the floor, only {found_large:.0%} of "
-    "the time. The usual causes are demanding a fixed shortfall, naming only the worst slice, and a "
-    "test that is far too strict or looks in the wrong direction.",
+    "the time.",
     at_least=0.7,
+    usual_causes="The usual causes are demanding a fixed shortfall, naming only the worst slice, "
+    "and a test that is far too strict.",
 )
 _MISSES_SMALL = Bound(
     "found_small",
     "misses_small_slice",
     "On {setting} you found the small one, 45 points below the floor, only {found_small:.0%} of "
-    "the time. The usual causes are skipping small slices, naming only one slice, and a test that "
-    "is far too strict.",
+    "the time.",
     at_least=0.7,
+    usual_causes="The usual causes are skipping small slices, naming only one slice, and a test "
+    "that is far too strict.",
 )
-_AT_FLOOR = np.zeros(len(SIZES))
-_MOSTLY_ABOVE = np.where(np.arange(len(SIZES)) == LARGE, 0, 0.15)
-_TWO_WEAK = np.r_[-0.1, _AT_FLOOR[2:], -0.45]
+_PLACES = np.arange(N_SLICES)
 
 EXERCISE = Repair(
     points=5,
     settings=[
-        _audit(
-            "data sets where every slice just meets the floor", 0.7, _AT_FLOOR, 120, _CRIES_WOLF
+        # With 28 rows and this floor, exact and approximate tests draw the line at the same count,
+        # for 5% of false alarms. A line that is one row higher gives 14%.
+        Setting(
+            "data sets where every slice just meets the floor",
+            partial(_audit, 0.68, np.zeros(N_SLICES), sizes=np.where(_PLACES, 28, 600)),
+            900,
+            [_CRIES_WOLF(at_most=0.085)],
+            n_compared=12,
         ),
-        _audit(
+        Setting(
             "data sets where one slice just meets the floor and the rest beat it",
-            0.75,
-            _MOSTLY_ABOVE,
+            partial(_audit, 0.75, np.where(_PLACES, 0.15, 0)),
             30,
-            _CRIES_WOLF,
+            [_CRIES_WOLF(at_most=0.25)],
         ),
-        _audit(
+        Setting(
             "data sets with two weak slices",
-            0.8,
-            _TWO_WEAK,
+            partial(_audit, 0.8, np.r_[-0.1, [0.04] * (N_SLICES - 2), -0.45]),
             120,
-            _CRIES_WOLF,
-            _MISSES_LARGE,
-            _MISSES_SMALL,
+            [_CRIES_WOLF(at_most=0.15), _MISSES_LARGE, _MISSES_SMALL],
+        ),
+        Setting(
+            "data sets where half of the slices are weak",
+            partial(_audit, 0.6, np.where(_PLACES < 15, 0, -0.4)),
+            300,
+            [_CRIES_WOLF(at_most=0.13)],
+            n_compared=12,
+        ),
+        Setting(
+            "data sets whose slices range from weak to sound",
+            partial(
+                _audit, 0.7, np.resize([-1.5, -2.5, -2, -1, -3], N_SLICES) / np.sqrt(4 * SIZES)
+            ),
+            12,
+            [],
+            n_compared=12,
         ),
     ],
     measure=_search_measures,
+    probes=[Probe("a data set with one unlucky slice", _ordinary_luck_is_no_evidence)],
+    signature=_named_slices,
+    references=[_search(bdtr), _search(_normal)],
+    mistakes=[Mistake(f, text, name) for name, (text, each) in _MISTAKES.items() for f in each],
     summary=_ALARMS,
     hints=[
         "A slice whose truth is exactly at the floor measures below it about half the time.",
@@ -140,96 +315,35 @@ EXERCISE = Repair(
 # %% tags=["answers"]
 import numpy as np
 from scipy.special import bdtr, ndtri
-from scipy.stats import false_discovery_control
 
 
-def search(rule):
-    """A search from a rule that marks slices, given their right rows, their rows and the floor."""
-
-    def find(is_right, slices, floor):
-        n = np.bincount(slices)
-        return np.flatnonzero(rule(np.bincount(slices[is_right == 1], minlength=len(n)), n, floor))
-
-    find.__name__ = rule.__name__
-    return find
+def counts(is_right, slices):
+    return np.bincount(slices, is_right, 30).astype(int), np.bincount(slices, minlength=30)
 
 
-@search
-def normal_approximation(k, n, floor):
-    return (k / n - floor) / np.sqrt(floor * (1 - floor) / n) < ndtri(0.05 / len(n))
+def wald_with_bonferroni(is_right, slices, floor):
+    k, n = counts(is_right, slices)
+    return np.flatnonzero(k / n - ndtri(0.05 / len(n)) * np.sqrt(k * (n - k) / n**3) < floor)
 
 
-@search
-def wald_with_bonferroni(k, n, floor):
-    return k / n - ndtri(0.05 / len(n)) * np.sqrt(k * (n - k) / n**3) < floor
-
-
-@search
-def benjamini_hochberg(k, n, floor):
-    return false_discovery_control(bdtr(k, n, floor)) < 0.05
+def holm(is_right, slices, floor):
+    p_values = bdtr(*counts(is_right, slices), floor)
+    order = np.argsort(p_values)
+    return order[np.logical_and.accumulate(p_values[order] < 0.05 / np.arange(30, 0, -1))]
 
 
 def confirms_on_other_rows(is_right, slices, floor):
-    half = len(slices) // 2
-    suspects = uncorrected(is_right[:half], slices[:half], floor)
-    confirmed = uncorrected(is_right[half:], slices[half:], floor)
-    return set(suspects) & set(confirmed)
+    first, second = (bdtr(*counts(is_right[i::2], slices[i::2]), floor) for i in (0, 1))
+    return np.flatnonzero((first < 0.04) & (second < 0.04))
 
 
-@search
-def uncorrected(k, n, floor):
-    return bdtr(k, n, floor) < 0.05
+def far_too_strict(is_right, slices, floor):
+    return np.flatnonzero(bdtr(*counts(is_right, slices), floor) < 1e-10)
 
 
-@search
-def plain_intervals(k, n, floor):
-    return k / n + 1.96 * np.sqrt(floor * (1 - floor) / n) < floor
+def ten_percent(is_right, slices, floor):
+    return np.flatnonzero(bdtr(*counts(is_right, slices), floor) < 0.1 / 30)
 
 
-@search
-def small_fixed_gap(k, n, floor):
-    return k / n < floor - 0.08
-
-
-@search
-def large_fixed_gap(k, n, floor):
-    return k / n < floor - 0.25
-
-
-@search
-def always_the_worst(k, n, floor):
-    return k / n == min(k / n)
-
-
-@search
-def against_the_average(k, n, floor):
-    return bdtr(k, n, k.sum() / n.sum()) < 0.05 / len(n)
-
-
-@search
-def tests_only_the_worst(k, n, floor):
-    return (k / n == min(k / n)) & (bdtr(k, n, floor) < 0.05 / len(n))
-
-
-@search
-def skips_small_slices(k, n, floor):
-    return (n > 100) & (bdtr(k, n, floor) < 0.05 / len(n))
-
-
-RIGHT = [
-    normal_approximation,
-    wald_with_bonferroni,
-    benjamini_hochberg,
-    confirms_on_other_rows,
-]
-CAUGHT = {
-    "cries_wolf": [
-        uncorrected,
-        plain_intervals,
-        small_fixed_gap,
-        always_the_worst,
-        against_the_average,
-    ],
-    "misses_large_slice": [large_fixed_gap, tests_only_the_worst],
-    "misses_small_slice": [skips_small_slices],
-}
+RIGHT = [wald_with_bonferroni, holm, confirms_on_other_rows]
+CAUGHT = {"correction_too_small": [ten_percent], "misses_large_slice": [far_too_strict]}
