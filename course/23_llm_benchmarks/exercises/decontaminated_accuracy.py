@@ -104,7 +104,7 @@ def _planted(
     words = rng.permutation(_WORDS)
     own, spare = words[: 80 * N_WORDS].reshape(80, N_WORDS), words[80 * N_WORDS :]
 
-    def filler(n_words: int) -> str:
+    def filler(n_words: int | np.integer) -> str:
         return " ".join(rng.choice(spare, n_words))
 
     def text(body: Any) -> str:

@@ -186,8 +186,8 @@ def accuracy(y_seen: Array, y_pred: Array, propensity: Array) -> float:
 
 
 @mistake(_LIKE + "returning the share of cracks that the camera misses." + _DIVIDE)
-def miss_rate(*log: Array) -> float:
-    return 1 - _weighted(*log)
+def miss_rate(y_seen: Array, y_pred: Array, propensity: Array) -> float:
+    return 1 - _weighted(y_seen, y_pred, propensity)
 
 
 @mistake(
