@@ -3,7 +3,7 @@
 #
 # A factory wants to know what share of cracked parts its camera catches. Write `rare_recall_interval(y_true, y_pred)`, which returns a 95% interval for the true recall. Both arrays hold 0s and 1s, with 1 for cracked. The rows are independent, and there is at least one positive.
 #
-# The check tries your function on many simulated test sets, some with very few positives. Your intervals must hold the truth about as often as they promise, without being needlessly wide. Any method that manages this passes.
+# The check tries your function on many simulated test sets, some with very few positives. Your intervals must hold the truth about as often as they promise, without being needlessly wide: with hundreds of positives, their width should be close to that of the usual methods. Any method that manages this passes.
 #
 # For example, if the camera catches 9 of the 10 cracked parts among 300, one good answer is about `(0.60, 0.98)`.
 
@@ -20,65 +20,160 @@ def rare_recall_interval(y_true, y_pred):
 # There are two decisions here. The $n$ is the number of positives, and the method must survive a test set with no miss, which rules out Wald and the plain bootstrap. The exact interval, `binomtest(k, n).proportion_ci()`, passes too.
 
 # %% tags=["check"]
-import numpy as np
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-from evaltutor.checks import COVERAGE, WIDTHS, Bound, Estimate, Setting, Trial
+import numpy as np
+from scipy.special import bdtr, betaincinv, ndtri
+
+from evaltutor.checks import COVERAGE, Array, Bound, Estimate, Mistake, Setting, Trial
+from evaltutor.stats.intervals import wilson_ends
 from evaltutor.worlds import UnevenPeople
 
-from ._shared import against_needed_width, covers
-
-_WIDE_ENOUGH = Bound(
-    "ratio",
-    "too_narrow",
-    WIDTHS + "The usual cause is a 90% interval: leave out 2.5% on each side, not 5%.",
-    at_least=0.89,
+from ._shared import (
+    NINETY,
+    NINETY_NINE,
+    ONE_STANDARD_ERROR,
+    against_needed_width,
+    centre_and_width,
+    covers,
+    not_too_wide,
+    wide_enough,
 )
 
 
-def _parts(rng: np.random.Generator, n_positive: int, recall: float) -> Trial:
-    world = UnevenPeople(recall, alike=0, rows_each=1)
-    caught, _ = world.outcomes(n_positive, rng)
-    y_true = rng.permutation((np.arange(600) < n_positive).astype(int))
-    y_pred = (rng.random(600) < 0.04).astype(int)
-    y_pred[y_true == 1] = caught
-    return Trial((y_true, y_pred), (recall, world.true_standard_error(n_positive)))
+def _parts(
+    positives: tuple[int, int], recalls: tuple[float, float], n_trials: int, *bounds: Bound
+) -> Setting:
+    def draw(rng: np.random.Generator) -> Trial:
+        n_positive, recall = int(rng.integers(*positives, endpoint=True)), rng.uniform(*recalls)
+        world, n_rows = UnevenPeople(recall, alike=0, rows_each=1), max(600, 5 * n_positive)
+        y_true = rng.permutation((np.arange(n_rows) < n_positive).astype(int))
+        y_pred = (rng.random(n_rows) < 0.04).astype(int)
+        y_pred[y_true == 1], _ = world.outcomes(n_positive, rng)
+        return Trial((y_true, y_pred), (recall, world.true_standard_error(n_positive)))
 
+    description = "test sets with {} to {} positives and a recall of {:g} to {:g}"
+    return Setting(description.format(*positives, *recalls), draw, n_trials, bounds, n_compared=12)
+
+
+# Each method takes the share, n, and the chance to leave out on each side.
+def _wilson(share: float, n: int, tail: float) -> Any:
+    return wilson_ends(share, n, -ndtri(tail))
+
+
+def _exact(share: float, n: int, tail: float, prior: float = 0) -> Any:
+    hits, misses = share * n, (1 - share) * n
+    low = betaincinv(hits + prior, misses + 1 - prior, tail) if hits else 0
+    return low, betaincinv(hits + 1 - prior, misses + prior, 1 - tail) if misses else 1
+
+
+def _wald(share: float, n: int, tail: float, limits: tuple[float, float] = (0, 1)) -> Any:
+    return np.clip(share + ndtri([tail, 1 - tail]) * np.sqrt(share * (1 - share) / n), *limits)
+
+
+def _bootstrap(share: float, n: int, tail: float) -> Any:
+    return np.searchsorted(bdtr(np.arange(n + 1), n, share), [tail, 1 - tail]) / n
+
+
+def _add_two_of_each(share: float, n: int, tail: float) -> Any:
+    z = ndtri(tail)
+    return _wald((share * n + z**2 / 2) / (n + z**2), n + z**2, tail)
+
+
+_SOUND = (_wilson, _exact, partial(_exact, prior=0.5), _add_two_of_each)
+
+
+def _interval(
+    method: Callable[..., Any], share: str = "recall", n: str = "", tail: float = 0.025
+) -> Callable[..., Any]:
+    """`share` and `n` each name the list of outcomes that they are taken from."""
+
+    def answer(y_true: Array, y_pred: Array) -> Any:
+        caught = y_pred[y_true == 1]
+        outcomes = {
+            "recall": caught,
+            "misses": 1 - caught,
+            "catches": caught[caught == 1],
+            "precision": y_true[y_pred == 1],
+            "accuracy": y_true == y_pred,
+            "specificity": 1 - y_pred[y_true == 0],
+            "caught_of_all": y_true * y_pred,
+        }
+        return method(outcomes[share].mean(), max(len(outcomes[n or share]), 1), tail)
+
+    return answer
+
+
+def _slip(name: str, explanation: str, n_methods: int = 2, **options: Any) -> list[Mistake]:
+    return [Mistake(_interval(each, **options), explanation, name) for each in _SOUND[:n_methods]]
+
+
+def _other_share(share: str, meaning: str) -> list[Mistake]:
+    explanation = (
+        f"Your intervals are for {meaning}. Recall is the share of the cracked parts that were "
+        "flagged, so count the 1s in `y_pred[y_true == 1]`, and take its length as n."
+    )
+    return _slip(f"interval_for_{share}", explanation, 1, share=share)
+
+
+_WRONG_N = (
+    "Your intervals are what one gets with n as the number of {}. Recall is measured on the cracked "
+    "parts alone, caught or not, so n is `np.sum(y_true == 1)`."
+)
+_NO_WIDTH = (
+    "Your intervals are what one gets from {}. With few positives that is too narrow, and when "
+    "none was missed it has no width at all. Use the Wilson or the exact interval."
+)
+_WALD = _NO_WIDTH.format("the Wald formula, the recall plus or minus 1.96 standard errors")
+_MISTAKES = [
+    Mistake(_interval(_wald), _WALD, "no_width_without_a_miss"),
+    Mistake(_interval(partial(_wald, limits=(-1, 2))), _WALD, "no_width_without_a_miss"),
+    Mistake(
+        _interval(_bootstrap),
+        _NO_WIDTH.format(
+            "the plain bootstrap, or another method that takes the measured recall as true"
+        ),
+        "no_width_without_a_miss",
+    ),
+    *_slip("ninety_percent", NINETY, 4, tail=0.05),
+    *_slip("ninety_nine_percent", NINETY_NINE, 4, tail=0.005),
+    *_slip("one_standard_error", ONE_STANDARD_ERROR, tail=0.16),
+    *_slip("n_counts_all_rows", _WRONG_N.format("all rows"), n="accuracy"),
+    *_slip("n_counts_flagged_rows", _WRONG_N.format("flagged parts"), n="precision"),
+    *_slip("n_counts_catches", _WRONG_N.format("cracks caught"), n="catches"),
+    *_other_share("precision", "precision, the share of the flagged parts that are cracked"),
+    *_other_share("accuracy", "accuracy, the share of all parts that were judged rightly"),
+    *_other_share("specificity", "specificity, the share of the sound parts that were let through"),
+    *_other_share("misses", "the share of the cracked parts that were missed"),
+    *_other_share("caught_of_all", "the caught cracks as a share of all parts"),
+]
+_CAUSES = (
+    "The usual causes are a share that is not recall, an n that is not the number of positives, "
+    "and a method that has too little width when nearly all or nearly none were caught."
+)
 
 EXERCISE = Estimate(
     points=4,
     measure=against_needed_width,
+    signature=centre_and_width,
     summary=COVERAGE,
     settings=[
-        Setting(
-            "test sets with 5 to 12 positives and a high recall",
-            lambda rng: _parts(rng, int(rng.integers(5, 13)), rng.uniform(0.8, 0.97)),
+        _parts((5, 12), (0.8, 0.97), 700, covers(0.89, _CAUSES), not_too_wide(1.8)),
+        _parts((5, 12), (0.05, 0.4), 300, covers(0.86, _CAUSES)),
+        # With this many positives, all sound methods have nearly the same width.
+        _parts(
+            (300, 500),
+            (0.3, 0.85),
             300,
-            [
-                covers(
-                    0.84,
-                    "The usual causes are taking n from all the rows and not just the positives, "
-                    "dividing by the flagged rows (which gives precision), "
-                    "or using Wald or the bootstrap, which have no width when nothing was missed.",
-                )
-            ],
-        ),
-        Setting(
-            "test sets with 60 to 150 positives",
-            lambda rng: _parts(rng, int(rng.integers(60, 151)), rng.uniform(0.3, 0.85)),
-            150,
-            [
-                covers(0.8, "Check that the share is recall, and that n counts the positives."),
-                _WIDE_ENOUGH,
-                Bound(
-                    "ratio",
-                    "needlessly_wide",
-                    WIDTHS + "Spare width throws away what the test showed. The usual causes are "
-                    "a confidence above 95%, or a safety margin added by hand.",
-                    at_most=1.2,
-                ),
-            ],
+            wide_enough(0.93),
+            not_too_wide(1.12),
+            covers(0.88, _CAUSES),
         ),
     ],
+    mistakes=_MISTAKES,
+    references=[_interval(each) for each in _SOUND],
     hints=[
         "Which rows does recall look at?",
         "Think of a test set with six positives, all caught. Which methods still give a width?",
@@ -90,7 +185,7 @@ EXERCISE = Estimate(
 import numpy as np
 from scipy import stats
 
-from evaltutor.stats.intervals import exact_interval, wald_interval, wilson_interval
+from evaltutor.stats.intervals import exact_interval, wald_interval
 
 
 def from_counts(method, *settings):
@@ -109,28 +204,9 @@ def add_two_of_each(k, n):
     return wald_interval(k + 2, n + 4)
 
 
-def resample_positives(k, n):
-    return np.quantile(np.random.default_rng(k).binomial(n, k / n, 1000) / n, [0.025, 0.975])
-
-
 def padded_wald(k, n):
     return np.add(wald_interval(k, n), [-0.2, 0.2])
 
 
-def n_from_all_rows(y_true, y_pred):
-    return wilson_interval(round(y_pred[y_true == 1].mean() * len(y_true)), len(y_true))
-
-
 RIGHT = [from_counts(m) for m in (exact_interval, jeffreys, add_two_of_each)]
-CAUGHT = {
-    "covers_too_rarely": [
-        from_counts(wald_interval),
-        from_counts(resample_positives),
-        n_from_all_rows,
-        lambda y, _: (0.7 + y.mean() / 100, 1),
-    ],
-    "needlessly_wide": [from_counts(wilson_interval, 0.99), from_counts(padded_wald)],
-    "too_narrow": [
-        lambda y, p: wilson_interval(p[y == 1].sum(), y.sum(), 0.9 if y.sum() > 30 else 0.99)
-    ],
-}
+CAUGHT = {"needlessly_wide": [from_counts(padded_wald)]}

@@ -45,11 +45,25 @@ def cv_nested_accuracy(X, y):
 # The search's own accuracy is thrown away in every round. Only rows that it never saw are counted. Choosing the band on all the rows and then cross-validating it on a fresh shuffle would not do, because those are still the rows on which it was lucky. With a scikit-learn model, the whole repair is `cross_val_score(GridSearchCV(model, grid), X, y).mean()`.
 
 # %% tags=["check"]
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from evaltutor.checks import EVIDENCE, Array, Bound, Repair, Setting, Trial, score_measures
+from evaltutor.checks import (
+    EVIDENCE,
+    Array,
+    Bound,
+    Finding,
+    Mistake,
+    Probe,
+    Repair,
+    Setting,
+    Trial,
+    require_number,
+    score_measures,
+)
 from evaltutor.worlds import ManyFeatures
 
 from ._shared import Generator
@@ -57,73 +71,229 @@ from ._shared import Generator
 N_BANDS = 200
 
 
-def _best_band(X: Array, y: Array) -> int:
-    """The band that the exercise's search picks."""
-    n_right = np.zeros(X.shape[1])
-    for i in range(5):
-        test = np.arange(len(y)) % 5 == i
-        pure, watered = (abs(X[test] - X[~test & (y == label)].mean(axis=0)) for label in (0, 1))
-        n_right += ((watered < pure) == y[test, None]).sum(axis=0)
-    return int(n_right.argmax())
+def _is_right(X: Array, y: Array, fitted_on: Array) -> Array:
+    """Whether each row is predicted rightly, by a model fitted on the rows that the mask picks."""
+    pure, watered = (X[fitted_on & (y == label)].mean(axis=0) for label in (0, 1))
+    return (abs(X - watered) < abs(X - pure)) == y[:, None]
 
 
-def _milk(world: ManyFeatures, rng: Generator, n_rows: int = 60) -> Trial:
-    sample, order = world.sample(n_rows, rng), rng.permutation(world.n_features)
-    X, y = sample.X[:, order], sample.y  # so that the useful bands can be anywhere
-    band = _best_band(X, y)
-    pure, watered = X[y == 0, band].mean(), X[y == 1, band].mean()
-    weights = (watered - pure) * (np.arange(world.n_features) == order[band])
-    return Trial((X, y), world.true_linear_accuracy(weights, (pure**2 - watered**2) / 2))
+def _band_accuracies(X: Array, y: Array) -> Array:
+    """What the exercise's search finds for each band, with all five folds worked out at once."""
+    fold = np.arange(len(y)) % 5
+    masks = ((fold != np.arange(5)[:, None]) & (y == label) for label in (0, 1))
+    pure, watered = ((mask @ X / mask.sum(axis=1, keepdims=True))[fold] for mask in masks)
+    return np.mean((abs(X - watered) < abs(X - pure)) == y[:, None], axis=0)
+
+
+def _milk(
+    description: str,
+    world: ManyFeatures,
+    n_rows: int,
+    n_trials: int,
+    n_compared: int,
+    *bounds: Bound,
+) -> Setting:
+    def draw(rng: Generator) -> Trial:
+        sample, order = world.sample(n_rows, rng), rng.permutation(world.n_features)
+        X, y = sample.X[:, order], sample.y  # so that the useful bands can be anywhere
+        band = (accuracies := _band_accuracies(X, y)).argmax()
+        pure, watered = X[y == 0, band].mean(), X[y == 1, band].mean()
+        weights = (watered - pure) * (np.arange(world.n_features) == order[band])
+        truth = world.true_linear_accuracy(weights, (pure**2 - watered**2) / 2)
+        return Trial((X, y), (truth, accuracies.max()))
+
+    return Setting(description, draw, n_trials, bounds, n_compared, compare_average=True)
+
+
+def _against_the_search(returned: Any, hidden: tuple[float, float]) -> list[float]:
+    gap = returned - hidden[1]
+    return [gap, abs(gap), 0.1 * (abs(gap) < 1e-9)]
+
+
+def _outer_loop(
+    X: Array,
+    y: Array,
+    n_folds: int = 5,
+    search_on: str = "train",
+    fit_on: str = "train",
+    score_on: str = "test",
+    report: Callable[[list[float]], Any] = np.mean,
+) -> float:
+    fold, scores = np.arange(len(y)) * n_folds // len(y), []
+    for i in range(n_folds):
+        rows = {"train": fold != i, "test": fold == i, "all": fold >= 0, "first": fold != 0}
+        searched = rows.get(search_on)
+        band = 0 if searched is None else _band_accuracies(X[searched], y[searched]).argmax()
+        scores.append(_is_right(X[:, [band]], y, rows[fit_on])[rows[score_on]].mean())
+    return float(report(scores))
+
+
+def _inner_scores(X: Array, y: Array, n_folds: int) -> float:
+    fold = np.arange(len(y)) * n_folds // len(y)
+    return np.mean([_band_accuracies(X[fold != i], y[fold != i]).max() for i in range(n_folds)])
+
+
+def _best_of_the_winners(X: Array, y: Array, n_folds: int) -> float:
+    trains = [np.arange(len(y)) * n_folds // len(y) != i for i in range(n_folds)]
+    X = X[:, [_band_accuracies(X[train], y[train]).argmax() for train in trains]]
+    return np.vstack([_is_right(X, y, train)[~train] for train in trains]).mean(axis=0).max()
+
+
+def _shortlists(X: Array, y: Array, n_bands: int) -> float:
+    return _outer_loop(X[:, np.argsort(-_band_accuracies(X, y))[:n_bands]], y)
+
+
+def _slip(
+    name: str,
+    explanation: str,
+    procedure: Callable[..., float] = _outer_loop,
+    folds: tuple[int, ...] = (5,),
+    **options: Any,
+) -> list[Mistake]:
+    return [Mistake(partial(procedure, n_folds=n, **options), explanation, name) for n in folds]
+
+
+_AGAIN = "Search again in each outer round, and count only the rows that the search never saw."
+_ONE_BAND = (
+    "Your results are what one gets by settling on one band with the help of all the rows, and "
+    f"then cross-validating it on those rows. They are still the rows on which it was lucky. {_AGAIN}"
+)
+_MISTAKES = [
+    Mistake(
+        lambda X, y: _band_accuracies(X, y).max(),
+        "You report the winning score of a search on all the rows. That band won partly by luck "
+        f"on those rows, and the luck will not come again. {_AGAIN}",
+        "reports_the_search_score",
+    ),
+    *_slip("search_saw_the_rows", _ONE_BAND, search_on="all"),
+    *_slip("search_saw_the_rows", _ONE_BAND, _best_of_the_winners),
+    *(
+        Mistake(
+            partial(_shortlists, n_bands=n),
+            "Your results are what one gets when held-out rows help to narrow down the bands, as "
+            "with a shortlist made on all the rows. Give each round's search every band, and only "
+            "that round's training rows.",
+            "shortlists_on_all_rows",
+        )
+        for n in (3, 10)
+    ),
+    *_slip(
+        "reports_inner_scores",
+        "Your results are what one gets by averaging the accuracies that `search_bands` returns. "
+        "Each is a winner's score, luck included. Keep only the band, and measure it on the round's "
+        "held-out rows.",
+        _inner_scores,
+        (3, 5, 10),
+    ),
+    *_slip(
+        "reports_the_best_fold",
+        "Your results are what one gets by reporting the best outer fold. That picks a lucky "
+        "result all over again. Return the average of the folds.",
+        folds=(3, 5, 10),
+        report=max,
+    ),
+    *_slip(
+        "scores_the_training_rows",
+        "Your results are what one gets by measuring the model on the rows that chose its band "
+        "and fitted it. Predict each round's held-out rows, and compare with their labels.",
+        score_on="train",
+    ),
+    *_slip(
+        "never_searches",
+        "Your results are what one gets from a band that no search chose. Pass the band that "
+        "`search_bands` returns for the round's training rows to `predict_with_band`.",
+        search_on="none",
+    ),
+    *_slip(
+        "reports_the_error_rate",
+        "You report the share of held-out rows that are wrong. Accuracy is the share that are right.",
+        report=lambda scores: 1 - np.mean(scores),
+    ),
+    *(
+        Mistake(
+            lambda X, y, allowance=allowance: _band_accuracies(X, y).max() - allowance,
+            "Your results are what one gets by taking an allowance off the search's score. The luck "
+            f"is large on noise and small when one band stands out, so no allowance fits. {_AGAIN}",
+            "subtracts_an_allowance",
+        )
+        for allowance in (0.07, 0.12, 0.17)
+    ),
+]
+
+
+def _sets_traps(call: Callable[..., Any], rng: Generator) -> Finding | None:
+    """Every band is wrong on one row, so each round's search picks one whose row is held out.
+
+    Most bands share their bad row, and look best on all the rows. A shortlist keeps only those.
+    """
+    y = rng.permutation(np.arange(30) % 2)
+    bad_row = np.concatenate([np.zeros(85), np.arange(30), np.zeros(85)])
+    X = np.where(np.arange(30)[:, None] == bad_row, np.where(bad_row == 0, -0.5, -1), 1.0)
+    X = (X * (2 * y[:, None] - 1) + rng.uniform(-0.05, 0.05, X.shape)) * np.where(
+        bad_row == 0, 2, 1
+    )
+    if (reported := require_number(call(X, y))) < 0.94:
+        return None
+    return Finding(
+        "The check built a table on which an honest search gets a held-out row wrong in every "
+        f"round, for an accuracy of at most 0.90. You reported {reported:.2f}.",
+        "search_saw_the_rows",
+        "That is what one gets when the rows behind the figure have a say in the choice of band, "
+        "if only through a shortlist or a band kept from another round. Start each round's search "
+        "afresh, from every band and that round's training rows.",
+    )
 
 
 _TOO_HIGH = Bound(
     "error",
-    "search_saw_the_rows",
-    f"{EVIDENCE} The usual cause is that the rows behind your figure also helped to choose the "
-    "band. Search again in each outer round, and count only the rows that the search never saw.",
+    "too_hopeful",
+    EVIDENCE,
     at_most=0.05,
+    usual_causes="The usual causes are that the rows behind your figure also helped to choose the "
+    f"band, in their own round or in another, and that some folds count for more than others. {_AGAIN}",
 )
 _TOO_LOW = Bound(
     "error",
     "understates_the_winner",
-    f"{EVIDENCE} An honest estimate must also find skill where there is some. The usual causes "
-    "are judging a band that no search chose, or subtracting an allowance for luck.",
+    EVIDENCE,
     at_least=-0.07,
+    usual_causes="The usual causes are judging a band that no search chose, comparing predictions "
+    "with the labels of other rows, and dividing by the wrong count.",
 )
+# A leak into the search has shown itself by now, since it is far larger among 200 bands.
 _FIT_TOO_HIGH = Bound(
     "error",
     "fit_saw_the_rows",
-    f"{EVIDENCE} The usual cause is that the model was fitted on held-out rows, even if the "
-    "search never saw them. Give `predict_with_band` only the round's training rows to learn from.",
+    EVIDENCE,
     at_most=0.025,
+    cause="Your results are what one gets when the search is kept from the held-out rows, but the "
+    "model is fitted on them. A row then pulls its own class's mean towards itself. Give "
+    "`predict_with_band` only the round's training rows to learn from.",
 )
+_NOISE, _TEN, _ONE = (ManyFeatures(N_BANDS, *useful) for useful in [(0, 0), (10, 1.5), (1, 3.5)])
 
 EXERCISE = Repair(
     points=5,
     settings=[
-        Setting("data sets of pure noise", partial(_milk, ManyFeatures(N_BANDS)), 150, [_TOO_HIGH]),
-        Setting(
-            "data sets with ten fairly good bands",
-            partial(_milk, ManyFeatures(N_BANDS, n_useful=10, shift=1.5)),
-            80,
-            [_TOO_HIGH, _TOO_LOW],
-        ),
-        Setting(
-            "data sets with one excellent band",
-            partial(_milk, ManyFeatures(N_BANDS, n_useful=1, shift=3.5)),
-            30,
-            [_TOO_HIGH, _TOO_LOW],
-        ),
+        _milk("data sets of pure noise", _NOISE, 60, 150, 24, _TOO_HIGH),
+        _milk("data sets with ten fairly good bands", _TEN, 60, 80, 0, _TOO_HIGH, _TOO_LOW),
+        _milk("data sets with one excellent band", _ONE, 60, 30, 6, _TOO_HIGH, _TOO_LOW),
         # A held-out row sways the fit only when rows are few and the chosen band's gap is small.
         # Twenty rows are the fewest that allow ten stratified folds.
-        Setting(
+        _milk(
             "data sets of pure noise with 20 rows and 2 bands",
-            partial(_milk, ManyFeatures(2), n_rows=20),
+            ManyFeatures(2),
+            20,
             1000,
-            [_FIT_TOO_HIGH],
+            50,
+            _FIT_TOO_HIGH,
         ),
     ],
-    measure=score_measures,
+    measure=lambda returned, hidden: score_measures(returned, hidden[0]),
+    signature=_against_the_search,
+    probes=[Probe("a table in which each band is wrong on one row", _sets_traps)],
+    mistakes=_MISTAKES,
+    references=[_outer_loop],
     hints=[
         "Which rows chose the band, and which rows gave the accuracy that is returned?",
         "Put a loop of outer folds around the search. In each round the search may see only that "
@@ -137,7 +307,7 @@ EXERCISE = Repair(
 from functools import cache
 
 import numpy as np
-from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.model_selection import KFold
 
 from evaltutor.checks import registry
 
@@ -167,10 +337,6 @@ def three_plain_folds(X, y):
     return np.mean(nested(X, y, KFold(3)))
 
 
-def five_stratified_folds(X, y):
-    return np.mean(nested(X, y, StratifiedKFold(5, shuffle=True, random_state=1)))
-
-
 def ten_shuffled_folds(X, y):
     return np.mean(nested(X, y, KFold(10, shuffle=True, random_state=2)))
 
@@ -187,29 +353,5 @@ def fits_on_all_rows(X, y):
     return np.mean(is_right)
 
 
-def averages_inner_winners(X, y):
-    return np.mean([search(X[train], y[train])[1] for train, _ in KFold(5).split(X)])
-
-
-def best_outer_fold(X, y):
-    return max(nested(X, y, KFold(5)))
-
-
-def subtracts_an_allowance(X, y):
-    return search(X, y)[1] - 0.17
-
-
-def never_searches(X, y):
-    return np.mean([accuracy(X, y, train, test, 0) for train, test in KFold(5).split(X)])
-
-
-def disguised_constant(X, y):
-    return 0.5 + X[0, 0] / 100
-
-
-RIGHT = [three_plain_folds, five_stratified_folds, ten_shuffled_folds]
-CAUGHT = {
-    "search_saw_the_rows": [reshuffles_the_winner, averages_inner_winners, best_outer_fold],
-    "fit_saw_the_rows": [fits_on_all_rows],
-    "understates_the_winner": [subtracts_an_allowance, never_searches, disguised_constant],
-}
+RIGHT = [three_plain_folds, ten_shuffled_folds]
+CAUGHT = {"search_saw_the_rows": [reshuffles_the_winner], "fit_saw_the_rows": [fits_on_all_rows]}

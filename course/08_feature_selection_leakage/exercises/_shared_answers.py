@@ -1,6 +1,5 @@
 """What the other answers to several exercises here have in common."""
 
-import numpy as np
 from sklearn.model_selection import KFold, RepeatedStratifiedKFold, StratifiedKFold
 
 FIVE = StratifiedKFold(5)
@@ -9,10 +8,6 @@ FIVE = StratifiedKFold(5)
 def named(name, function):
     function.__name__ = name
     return function
-
-
-def jittered_half(X, *_):
-    return 0.5 + 0.01 * np.tanh(X[0, 0])
 
 
 SPLITTERS = [
