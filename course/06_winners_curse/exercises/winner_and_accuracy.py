@@ -25,6 +25,7 @@ def winner_and_accuracy(predictions, y_true):
 
 # %% tags=["check"]
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -169,7 +170,7 @@ _MISTAKES = [
         "luck is large when the vendors are level and absent when one is far ahead, so no one "
         f"allowance fits. {_SPLIT}",
         *(_buyer(ALL, ALL, _less(z)) for z in (1, 1.6, 2.2, 3)),
-        *(_buyer(ALL, ALL, lambda a, cut=cut: a - cut) for cut in (0.03, 0.05, 0.08, 0.11)),
+        *(_buyer(ALL, ALL, partial(np.add, -cut)) for cut in (0.03, 0.05, 0.08, 0.11)),
     ),
     *_slip(
         "reports_a_lower_bound",

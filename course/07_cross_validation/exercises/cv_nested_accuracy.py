@@ -120,11 +120,13 @@ def _outer_loop(
     report: Callable[[list[float]], Any] = np.mean,
 ) -> float:
     fold, scores = np.arange(len(y)) * n_folds // len(y), []
+    if fit_on == "test":  # then every fold needs both classes
+        fold[np.argsort(y, kind="stable")] = np.arange(len(y)) % n_folds
     for i in range(n_folds):
-        rows = {"train": fold != i, "test": fold == i, "all": fold >= 0, "first": fold != 0}
+        rows = {"train": fold != i, "test": fold == i, "all": fold >= 0}
         searched = rows.get(search_on)
         band = 0 if searched is None else _band_accuracies(X[searched], y[searched]).argmax()
-        scores.append(_is_right(X[:, [band]], y, rows[fit_on])[rows[score_on]].mean())
+        scores.append(_is_right(X[:, band, None], y, rows[fit_on])[rows[score_on]].mean())
     return float(report(scores))
 
 
@@ -197,6 +199,13 @@ _MISTAKES = [
         "Your results are what one gets by measuring the model on the rows that chose its band "
         "and fitted it. Predict each round's held-out rows, and compare with their labels.",
         score_on="train",
+    ),
+    *_slip(
+        "fits_on_the_held_out_rows",
+        "Your results are what one gets by fitting the model on the very rows that it predicts. "
+        "Give `predict_with_band` the round's training rows to learn from, and the held-out rows "
+        "only as `X_new`.",
+        fit_on="test",
     ),
     *_slip(
         "never_searches",
@@ -275,7 +284,7 @@ _NOISE, _TEN, _ONE = (ManyFeatures(N_BANDS, *useful) for useful in [(0, 0), (10,
 EXERCISE = Repair(
     points=5,
     settings=[
-        _milk("data sets of pure noise", _NOISE, 60, 150, 24, _TOO_HIGH),
+        _milk("data sets of pure noise", _NOISE, 60, 150, 36, _TOO_HIGH),
         _milk("data sets with ten fairly good bands", _TEN, 60, 80, 0, _TOO_HIGH, _TOO_LOW),
         _milk("data sets with one excellent band", _ONE, 60, 30, 6, _TOO_HIGH, _TOO_LOW),
         # A held-out row sways the fit only when rows are few and the chosen band's gap is small.
@@ -285,7 +294,7 @@ EXERCISE = Repair(
             ManyFeatures(2),
             20,
             1000,
-            50,
+            80,
             _FIT_TOO_HIGH,
         ),
     ],

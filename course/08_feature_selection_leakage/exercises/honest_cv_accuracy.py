@@ -128,17 +128,30 @@ def _counts_every_fold(call: Callable[..., Any], rng: Generator) -> Finding | No
     if np.allclose(results, 0.85, rtol=0, atol=0.012):
         return None
     results += [reported() for _ in range(14)]
-    if not min(results) < 0.84 < 0.86 < max(results) or abs(np.mean(results) - 0.85) > 0.08:
-        return None
-    return Finding(
+    low, high = min(results), max(results)
+    evidence = (
         "The check built tables on which the procedure gets exactly 85% of the rows right, whatever "
-        f"the folds. Your results ran from {min(results):.2f} to {max(results):.2f}.",
-        "uses_some_folds",
-        "That is what one gets when only some of the rows count, as with a single split or a "
-        "single fold's score. Keep every fold's accuracy, and return their mean after the loop.",
+        f"the folds. Your results there averaged {np.mean(results):.2f}"
     )
+    if low > 0.99:
+        return Finding(f"{evidence}.", "another_model", _ANOTHER_MODEL)
+    evidence += f", and ran from {low:.2f} to {high:.2f}."
+    if low > 0.84 and high - low > 0.04:
+        return Finding(evidence, "reports_the_best_fold", BEST_FOLD)
+    if low < 0.84 and high > 0.86 and abs(np.mean(results) - 0.85) < 0.08:
+        return Finding(
+            evidence,
+            "uses_some_folds",
+            "That is what one gets when only some of the rows count, as with a single split or a "
+            "single fold's score. Keep every fold's accuracy, and return their mean after the loop.",
+        )
+    return None
 
 
+_ANOTHER_MODEL = (
+    "Your results are what one gets from a more flexible model than `NearestCentroid`. The "
+    "estimate has to be for the procedure that will be used, so keep its model."
+)
 _LEAKS = (
     "The usual causes are that selection or fitting sees held-out rows, and that a step was added "
     "to the procedure. Check that nothing reads `y` before the split, and that each fold starts "
@@ -189,6 +202,8 @@ def _cross_validate(
         kept = new = X[:, _best(X[seen], y[seen], keep(n_keep), change == "gap")]
         if change == "select_again":
             new = X[:, _best(X[scored], y[scored], n_keep)]
+        if change == "scale_in_fold":
+            kept = new = kept / kept[fitted].std(axis=0)
         known, labels = kept[fitted], y[fitted]
         if change != "neighbour":
             known, labels = (
@@ -267,11 +282,11 @@ _MISTAKES = [
         "Your results are what one gets by scaling the features. That changes which centroid is "
         f"nearest, so it measures another procedure. {_PIPELINE}",
         {"change": "scale"},
+        {"change": "scale_in_fold"},
     ),
     *_slip(
         "another_model",
-        "Your results are what one gets from a more flexible model than `NearestCentroid`. The "
-        "estimate has to be for the procedure that will be used, so keep its model.",
+        _ANOTHER_MODEL,
         {"change": "neighbour"},
     ),
     *_slip(

@@ -183,6 +183,8 @@ def _cross_validate(
         sources = {"train": positives, "all": np.flatnonzero(y), "places": np.flatnonzero(y[train])}
         if copy in sources:
             train = np.append(train, rng.choice(sources[copy], len(negatives) - len(positives)))
+        if copy == "once":
+            train = np.append(train, positives)
         if change == "undersample":
             train = np.append(positives, rng.choice(negatives, len(positives), replace=False))
         if change == "seen":
@@ -223,6 +225,7 @@ _MISTAKES = [
         "positives. The oversampling is part of the procedure. In each fold, copy rows of "
         "`train[y[train] == 1]` until the classes are equal, and fit on the enlarged set.",
         {"copy": "none"},
+        {"copy": "once"},
     ),
     *_slip(
         "copies_the_wrong_rows",
