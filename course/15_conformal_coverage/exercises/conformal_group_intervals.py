@@ -92,7 +92,7 @@ def _by_clinic(returned: Any, truth: _Truth) -> dict[str, float]:
 
 
 def _each(
-    rule: Callable[[Array], float] = at_rank,
+    rule: Callable[[Array], Any] = at_rank,
     rows: Callable[[Array, Array], Array] = lambda own, everyone: own,
 ) -> Callable[..., Any]:
     """Intervals whose half-width at a clinic is `rule` of the errors that `rows` selects."""
