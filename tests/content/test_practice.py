@@ -110,3 +110,8 @@ def test_it_has_a_plot_that_renders_or_else_goes_in_a_handout(name):
         statement, starter, _ = registry.find(name).notebook_cells(1, solved=False)
         assert first.question.rstrip() in statement.source
         assert starter.source.startswith(f"{name} = None")
+
+
+@each_lesson
+def test_every_lesson_has_at_least_two(lesson):
+    assert len(registry.practice_of(lesson)) >= 2

@@ -67,6 +67,7 @@ def test_in_the_browser_build_over_plain_http(tmp_path_factory):
         lite = Lite(browser, f"http://{ROOM}:{port}")
         lite.load_page(EXERCISES)
         lite.run_at_end(MISTAKE)
+        lite.page.wait_for_timeout(1000)  # the page stores the line a moment after the verdict
         lite.load_page(LESSON)
         lite.open(LESSON)
         review_by_keyboard(lite)
