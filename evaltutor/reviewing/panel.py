@@ -102,7 +102,8 @@ class ReviewPanel(ipywidgets.VBox):
         self._is_answered = is_answered
         for control in self._controls.children:
             control.disabled = is_answered
-        self.onward.layout.display = None if is_answered else "none"
+        # Not None, which never arrives from the browser build's kernel.
+        self.onward.layout.display = "block" if is_answered else "none"
 
     def _answer_letter(self, letter: str, button: ipywidgets.Button) -> None:
         if not self._is_answered:
