@@ -8,7 +8,7 @@ from evaltutor.worlds.pick import pick
 
 @practice("Where did the labels come from?")
 def lead_under_noisy_labels(rng: np.random.Generator) -> Scenario:
-    leader, other = pick(rng, ["AB", "BA"])
+    leader, other = pick(rng, [("A", "B"), ("B", "A")])
     lead, noise = int(rng.integers(2, 6)), int(rng.integers(8, 13))
     source = pick(rng, [leader, leader, other, None])
     if source is None:

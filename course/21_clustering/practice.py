@@ -77,7 +77,7 @@ def silhouette_against_references(rng: np.random.Generator) -> Scenario:
 
 @practice("Which clustering is nearer the truth?")
 def nearer_the_true_groups(rng: np.random.Generator) -> Scenario:
-    tight, loose = pick(rng, ["AB", "BA"])
+    tight, loose = pick(rng, [("A", "B"), ("B", "A")])
     silhouettes = {tight: rng.uniform(0.5, 0.65), loose: rng.uniform(0.25, 0.4)}
     setting, why_not, belief = pick(
         rng,

@@ -78,7 +78,7 @@ def leak_or_harder_questions(rng: np.random.Generator) -> Scenario:
 
 @practice("One try, or ten?")
 def tries_for_the_product(rng: np.random.Generator) -> Scenario:
-    varied, steady = pick(rng, ["AB", "BA"])
+    varied, steady = pick(rng, [("A", "B"), ("B", "A")])
     one, ten = int(rng.integers(32, 45)), int(rng.integers(78, 90))
     results = {varied: (one, ten), steady: (one + int(rng.integers(10, 18)), ten - 14)}
     table = "\n".join(f"    {name}{a:>12}%{b:>9}%" for name, (a, b) in sorted(results.items()))
@@ -146,7 +146,7 @@ def pass_at_two(rng: np.random.Generator) -> Worked:
         f"a right one are {passing[0]}, {passing[1]} and {passing[2]}. Average the three shares.",
         wrong=[
             WrongNumber(
-                np.mean(1 - (1 - right / n) ** 2),
+                float(np.mean(1 - (1 - right / n) ** 2)),
                 "That lets the same sampled answer be picked twice. Count pairs of different ones.",
                 "draws_with_replacement",
             ),
@@ -157,7 +157,7 @@ def pass_at_two(rng: np.random.Generator) -> Worked:
             ),
             WrongNumber(right.mean() / n, "That is pass@1.", "one_try_only"),
             WrongNumber(
-                np.mean(right > 0),
+                float(np.mean(right > 0)),
                 f"That allows all {n} tries, and pass@2 allows two.",
                 "uses_every_sample",
             ),

@@ -11,7 +11,7 @@ from evaltutor.worlds.pick import pick
 def both_customers_served(rng: np.random.Generator) -> Worked:
     tasks, passes = rng.multinomial(45, [0.25, 0.15, 0.15, 0.2, 0.25]) + 1, np.arange(5)
     pairs = passes * (passes - 1) // 2
-    rate = tasks @ passes / 200
+    rate = float(tasks @ passes) / 200
     counts = {f"{each} of 4 runs passed": float(tasks[each]) for each in passes}
     listed = " ".join(f"{name}: {count:.0f}." for name, count in counts.items())
     return Worked(
@@ -26,7 +26,7 @@ def both_customers_served(rng: np.random.Generator) -> Worked:
             alt=f"A bar chart of the number of tasks. {listed}",
             number_format="{:.0f}",
         ),
-        value=tasks @ pairs / 300,
+        value=float(tasks @ pairs) / 300,
         explanation="This is pass^2. A task's four runs make six pairs. With two passes, one pair "
         "holds only passes; with three, three pairs do; and with four, all six. So it is "
         f"({tasks[2]} × 1 + {tasks[3]} × 3 + {tasks[4]} × 6) / (50 × 6).",
@@ -37,13 +37,13 @@ def both_customers_served(rng: np.random.Generator) -> Worked:
                 "pools_the_tasks",
             ),
             WrongNumber(
-                tasks @ (passes / 4) ** 2 / 50,
+                float(tasks @ (passes / 4) ** 2) / 50,
                 "Squaring a task's pass rate lets one run be picked twice. Count pairs of "
                 "different runs.",
                 "draws_with_replacement",
             ),
             WrongNumber(
-                1 - tasks @ pairs[::-1] / 300,
+                1 - float(tasks @ pairs[::-1]) / 300,
                 "That is pass@2, for which one pass in two is enough.",
                 "at_least_one",
             ),
