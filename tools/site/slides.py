@@ -31,7 +31,7 @@ _SETTING, _COMMENT = 25, 65  # the most words above a result, and below it
 
 
 def slides_of(section: Section) -> list[Slide]:
-    if section.heading in ("Sources", "Your progress"):
+    if section.heading == "Sources":
         return []
     if section.heading == "Takeaways":
         passages = [block for block in section.blocks if isinstance(block, str)]
