@@ -57,7 +57,7 @@ from evaltutor.worlds import TwoBells
 
 from ._shared import bins_of, true_chances
 
-_EVEN, _RARE = TwoBells(0.5, 1.5), TwoBells(0.04, 1)
+_RARE = TwoBells(0.04, 1)
 
 
 def _is_alarm(returned: Any) -> bool:
@@ -71,8 +71,18 @@ def _ece(labels: Array, probs: Array) -> Array:
     return np.abs((labels - probs) @ np.eye(10)[bins_of(probs, 10)]).sum(axis=-1) / len(probs)
 
 
+def _varied_probs(n_rows: int, rng: np.random.Generator) -> Array:
+    """Probabilities that give an answer with a fixed seed different luck from week to week."""
+    # An answer that draws bin by bin reuses each bin's random numbers. So one or two bins decide
+    # each week's ECE, and a row in every bin keeps them from always being the first ones drawn.
+    n_rows = round(n_rows * rng.uniform(0.7, 1.3))
+    bins = np.r_[np.arange(10), rng.choice(10, n_rows - 10, p=rng.dirichlet(np.full(10, 0.15)))]
+    return (rng.permutation(bins) + rng.random(n_rows)) / 10
+
+
 def _calibrated(rng: np.random.Generator) -> Trial:
-    return Trial(true_chances(_EVEN, int(rng.integers(80, 120)), rng), None)
+    probs = _varied_probs(100, rng)
+    return Trial(((rng.random(len(probs)) < probs).astype(int), probs), None)
 
 
 def _half_the_risk(rng: np.random.Generator) -> Trial:
@@ -82,9 +92,7 @@ def _half_the_risk(rng: np.random.Generator) -> Trial:
 
 def _passed_by_chance(share: float, n_rows: int, rng: np.random.Generator) -> Trial:
     """A week whose ECE a calibrated model passes in this share of weeks."""
-    # The rows and the full bins vary, or a seeded answer would have the same luck every week.
-    n_rows = round(n_rows * rng.uniform(0.7, 1.3))
-    probs = (rng.choice(10, n_rows, p=rng.dirichlet(np.ones(10))) + rng.random(n_rows)) / 10
+    probs = _varied_probs(n_rows, rng)
     weeks = rng.random((1200, len(probs)), np.float32) < probs
     return Trial(
         (weeks[np.argsort(-_ece(weeks, probs))[int(share * 1199)]].astype(int), probs), None
@@ -159,7 +167,8 @@ _CAUSES = {
     "each row's probability, as with one rate for all rows. Their ECEs are then too large. Draw "
     "them with `rng.random(len(probs)) < probs`.",
     "least_cut": "Your cut stays high where chance gives a tiny ECE, as when it includes a fixed "
-    f"amount such as 0.05, or depends only on the number of rows. {_USE_THE_CUT}",
+    "amount such as 0.05, depends only on the number of rows, or is simulated from other "
+    f"probabilities than the model's own. {_USE_THE_CUT}",
     "bins_cancel": "Your results are what one gets with fewer bins, or when gaps cancel between "
     "bins. Keep the ten-bin `ece`, for the real labels and the invented ones.",
     "other_statistic": "Your results are what one gets by testing something else, such as other "
@@ -183,14 +192,14 @@ EXERCISE = Repair(
     settings=[
         Setting(
             "weeks with an ECE that chance passes one time in 11",
-            partial(_passed_by_chance, 0.09, 80),
-            150,
+            partial(_passed_by_chance, 0.09, 120),
+            250,
             [
                 Bound(
                     "alarms",
                     "cries_wolf",
                     f"{_ALARMS} Those should seldom set it off.",
-                    at_most=0.48,
+                    at_most=0.64,
                     cause="Your results are what one gets with a cut that is too low, such as the "
                     "90th percentile, which a sound model passes in more than one week in twenty. "
                     + _USE_THE_CUT,
@@ -199,7 +208,7 @@ EXERCISE = Repair(
         ),
         Setting(
             "weeks with an ECE that chance passes only one time in 50",
-            partial(_passed_by_chance, 0.02, 80),
+            partial(_passed_by_chance, 0.02, 120),
             150,
             [
                 Bound(
@@ -222,7 +231,7 @@ EXERCISE = Repair(
                     "alarms",
                     "cries_wolf",
                     f"{_ALARMS} It should be about 5%.",
-                    at_most=0.13,
+                    at_most=0.15,
                     promised=0.05,
                     usual_causes="The usual causes are a fixed cut and too few rounds.",
                 )
@@ -275,11 +284,18 @@ def alarm_by_spread(y, probs):
     return eces(y, probs) > values.mean() + 1.645 * values.std()
 
 
+def alarm_bin_by_bin(y, probs):
+    rng, bins = np.random.default_rng(0), (10 * probs).astype(int)
+    groups = [probs[bins == each] for each in np.unique(bins)]
+    gaps = sum(abs(rng.binomial(len(p), p.mean(), 100) - p.sum()) for p in groups)
+    return eces(y, probs) > np.quantile(gaps / len(probs), 0.95)
+
+
 def alarm_at(level, n_bins=10):
     return lambda y, p: eces(y, p, n_bins) > np.quantile(chance(p, n_bins), level)
 
 
-RIGHT = [alarm_by_share_of_100, alarm_by_strict_p_value, alarm_by_spread]
+RIGHT = [alarm_by_share_of_100, alarm_by_strict_p_value, alarm_by_spread, alarm_bin_by_bin]
 CAUGHT = {
     "cries_wolf": [alarm_at(0.9)],
     "cut_too_high": [alarm_at(0.99)],
