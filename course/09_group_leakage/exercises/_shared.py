@@ -192,13 +192,28 @@ def ignored_groups(
             "distance. Keep `KNeighborsClassifier(n_neighbors=1)` with its other settings as they are.",
         )
     arguments = arrange(contrary(labels), labels, rng)
-    together = np.argsort((cdist(arguments[0], arguments[0]) < 1).argmax(axis=1))
-    if require_number(call(*(each[together] for each in arguments))) < 0.3:
+    are_alike = cdist(arguments[0], arguments[0]) < 1
+    units = np.unique(are_alike.argmax(axis=1), return_inverse=True)[1]
+
+    def score(order: Array) -> float:
+        return require_number(call(*(each[order] for each in arguments)))
+
+    if score(np.argsort(units)) < 0.3:
+        # Two units take turns, so their rows share a block of the table but are never adjacent.
+        if score(np.lexsort((units, np.tril(are_alike).sum(axis=1), units // 2))) > 0.6:
+            return Finding(
+                evidence,
+                "only_adjacent_rows",
+                "Your results are what one gets by grouping rows only when they are next to each "
+                "other. Rows that belong together can be anywhere in the table, so give them one "
+                "group number wherever they stand.",
+            )
         return Finding(
             evidence,
             "folds_ignore_groups",
-            "Your folds go by the position of the rows, as `cv=5`, `KFold` and `StratifiedKFold` "
-            "do. These ignore `groups=`, even when you pass it. Use `cv=GroupKFold(5)` as well.",
+            "Your result depends on where the rows stand in the table. That happens with `cv=5`, "
+            "`KFold` and `StratifiedKFold`, which ignore `groups=` even when you pass it. Use "
+            "`cv=GroupKFold(5)`, with one group number for all the rows that belong together.",
         )
     return Finding(
         evidence,

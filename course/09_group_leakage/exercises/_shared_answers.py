@@ -35,6 +35,9 @@ def slips(groups_of):
 
     return {
         "folds_ignore_groups": answer(lambda X, y, g: scored(KNeighborsClassifier(1), X, y, g, 5)),
+        "only_adjacent_rows": answer(
+            lambda X, y, g: accuracy_over(np.cumsum(np.r_[0, g[1:] != g[:-1]]) % 5, X, y)
+        ),
         "splits_rows": answer(lambda X, y, g: accuracy_over(np.arange(len(y)) % 5, X, y)),
         "has_seen_the_rows": answer(lambda X, y, g: np.mean(y[cdist(X, X).argmin(1)] == y)),
         "error_rate": answer(lambda X, y, g: 1 - accuracy_over(g % 5, X, y)),

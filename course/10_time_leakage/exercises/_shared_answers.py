@@ -93,6 +93,7 @@ SLIPS = {
     "mean_square": [slip(lambda e: np.mean(e**2))],
     "adds_up_errors": [slip(lambda e: np.abs(e).sum())],
     "median_error": [slip(lambda e: np.median(np.abs(e)))],
+    "sales_sorted_by_size": [lambda X, y, *days: slip()(np.sort(X, axis=0), np.sort(y), *days)],
     "errors_cancel": [slip(lambda e: abs(e.mean()))],
     "negative_error": [keeps_the_minus_sign],
 }

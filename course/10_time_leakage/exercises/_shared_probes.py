@@ -50,6 +50,9 @@ CAUSES = {
     "`X` and `y` by day first.",
     "rows_out_of_step": "Your results are what one gets by sorting only one of `X` and `y`, which "
     "gives each day another day's sales. Reorder both by `np.argsort(X[:, 0])`.",
+    "sales_sorted_by_size": "Your results are what one gets by sorting the sales by their own "
+    "size, as `np.sort(y)` does. That makes a smooth rise out of any shop. Keep each day's sales "
+    "with that day, in the order of the days.",
     "training_score": "Your results are what one gets when the model has been fitted on the days "
     "that it is tested on. Fit it afresh for each test block, on earlier days only.",
     "shuffled": "Your test days lie among the training days, as in a shuffled split, so the model "
@@ -160,6 +163,18 @@ def _wider_fault(backtest: Backtest, given: Array) -> str:
     return "ignores_horizon" if abs(short - long) < 1e-6 else ""
 
 
+def _keeps_sales_with_days(backtest: Backtest) -> Finding | None:
+    sales = DAYS + backtest.rng.random(N_DAYS)
+    rising, jumbled = backtest(sales, 3, 6), backtest(backtest.rng.permutation(sales), 3, 6)
+    if rising < 1 or abs(rising - jumbled) > 1e-9:
+        return None
+    evidence = (
+        f"You reported {rising:.2f} both for sales that rise steadily and for the same sales "
+        "dealt out to the days at random, which are far harder to forecast."
+    )
+    return backtest.finding(evidence, "sales_sorted_by_size")
+
+
 def _runs_forwards(backtest: Backtest) -> Finding | None:
     if backtest(np.maximum(DAYS, 25), 1, 2) > 1e-6:
         return None
@@ -176,10 +191,15 @@ def _mean_absolute(backtest: Backtest) -> Finding | None:
     evidence = (
         f"Where the errors are -3, -3 and 6 in turn, the MAE is 4, but you reported {given:.2f}."
     )
-    for name, value in [("median_error", 3), ("errors_cancel", 0)]:
-        if abs(given - value) < 1e-6:
-            return backtest.finding(evidence, name)
-    return None
+    if abs(given - 3) < 1e-6:
+        return backtest.finding(evidence, "median_error")
+    if abs(given) >= 1e-6:
+        return None
+    # Errors that cancel also leave the result on a rising line as it was.
+    if abs(backtest(DAYS + 90 * (DAYS % 3 == 0), 3, 6) - backtest(DAYS, 3, 6)) < 1e-6:
+        return backtest.finding(evidence, "errors_cancel")
+    usual = "The usual causes are reordering or smoothing the sales, and scoring only some days."
+    return Finding(evidence, "misses_errors", usual_causes=usual)
 
 
 def probes(has_gap: bool) -> list[Probe]:
@@ -187,6 +207,7 @@ def probes(has_gap: bool) -> list[Probe]:
         return Probe(description, lambda call, rng: test(Backtest(call, rng, has_gap)))
 
     return [
+        probe("a shop whose sales are dealt out at random", _keeps_sales_with_days),
         probe("a shop whose sales have no noise", _tests_the_right_days),
         probe("a shop whose sales start level and then rise", _runs_forwards),
         probe("a shop whose sales repeat every three days", _mean_absolute),

@@ -144,6 +144,9 @@ _SLIPS: list[tuple[str, str, list[Callable[..., float]]]] = [
         _LIKE
         + "assuming that you know which order was run on every question. Either order may be the common one, so divide each order's wins by its own number of verdicts.",
         [
+            # Only one order's verdicts are weighted up to the number of questions.
+            _by_order(lambda a, b, s: np.average([a, b], weights=[s, max(s, 1 - s)])),
+            _by_order(lambda a, b, s: np.average([a, b], weights=[max(s, 1 - s), 1 - s])),
             _by_order(lambda a, b, s: (a * s / max(s, 1 - s) + b) / 2),
             _by_order(lambda a, b, s: (a + b * (1 - s) / max(s, 1 - s)) / 2),
         ],

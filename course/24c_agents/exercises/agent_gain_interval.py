@@ -150,7 +150,11 @@ _SLIPS: list[tuple[str, str, list[Callable[..., Interval]]]] = [
         [
             _with_variance(
                 lambda old, new: _variance(_gains(old, new)) + _of_tries(old) + _of_tries(new)
-            )
+            ),
+            # A bootstrap's intervals run a little narrower than the formula's.
+            _with_variance(
+                lambda old, new: 0.93 * (_variance(_gains(old, new)) + _of_tries(new - old))
+            ),
         ],
     ),
     (
