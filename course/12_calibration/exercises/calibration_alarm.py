@@ -193,7 +193,7 @@ EXERCISE = Repair(
         Setting(
             "weeks with an ECE that chance passes one time in 11",
             partial(_passed_by_chance, 0.09, 120),
-            450,
+            600,
             [
                 Bound(
                     "alarms",
