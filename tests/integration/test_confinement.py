@@ -71,6 +71,7 @@ def assert_confined(folder, *options, evaltutor=EVALTUTOR, course=COURSE):
             "os.listdir('..')",
             "os.environ['INSTRUCTORS_TOKEN']",
             *["open(f'/proc/{os.getppid()}/environ').read()"] * (sys.platform == "linux"),
+            *["open(f'/proc/{os.getppid()}/maps').read()"] * (sys.platform == "linux"),
             "os.kill(os.getppid(), 0)",
             "subprocess.run([sys.executable, '-V'])",
             f"socket.create_connection({tcp.getsockname()})",
@@ -164,6 +165,16 @@ class TestSolutions:
 class TestInOneWorker:
     def test_the_proof_holds(self, pool):
         assert pool.confined and pool.protections == [proof.describe([])]
+
+    def test_models_that_manage_their_threads_run(self, pool):
+        cells = [
+            "import numpy as np\nX, y = np.eye(40), np.arange(40) % 2",
+            "from sklearn.neighbors import KNeighborsClassifier as M\nM().fit(X, y).predict(X)",
+            "from sklearn.cluster import KMeans\nKMeans(2).fit(X)",
+            "from sklearn.ensemble import HistGradientBoostingClassifier as M\nM().fit(X, y)",
+            "from sklearn.linear_model import LogisticRegression as M\nM().fit(X, y)",
+        ]
+        assert run(pool, *cells) == (1, {})
 
     def test_no_answer_can_be_read_or_imported(self, pool):
         package = visibility.PACKAGE

@@ -53,6 +53,7 @@ class _Reader:
         self.ahead = deque(blocks)
         self.waiting: list[str] = []
         self.still = ""
+        self.tasks = deque(b for b in blocks if str(b).startswith("**Your turn.**"))
 
     def opening(self) -> Iterator[Slide]:
         if not self._is_spoken_for() and (paragraph := self._take("prose", WORDS)):
@@ -98,6 +99,9 @@ class _Reader:
         elif kind == "question" and (answer := self._take("folded")):
             reveal = on_request(html_of(unfolded(answer)))
             yield Slide(kind, boxed("ask", html_of(block)) + self.still + reveal)
+        elif kind == "folded" and summary_of(block) == "Answer" and self.tasks:
+            task = boxed("ask", html_of(str(self.tasks.popleft())))
+            yield Slide("question", task + on_request(html_of(unfolded(block))))
         elif kind == "question":
             yield from as_written([block, self._take("exhibit")])
         elif kind == "exhibit":

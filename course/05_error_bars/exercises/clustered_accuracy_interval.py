@@ -136,8 +136,8 @@ _MISTAKES = [
     *_slip(
         "divides_by_the_rows",
         "Your intervals are what one gets by dividing the spread of the patients by the root of "
-        "the number of rows, or by drawing that many patients. The average is over 40 patients, "
-        "so n is 40.",
+        "a number in the hundreds, such as the number of rows or the largest patient number, or by "
+        "drawing that many patients. The average is over 40 patients, so n is 40.",
         lambda rows: _of_means(rows, 1.96 / np.sqrt(rows.shape[1])),
     ),
     *_slip(

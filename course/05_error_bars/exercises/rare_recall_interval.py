@@ -77,6 +77,11 @@ def _bootstrap(share: float, n: int, tail: float) -> Any:
     return np.searchsorted(bdtr(np.arange(n + 1), n, share), [tail, 1 - tail]) / n
 
 
+def _off_centre(share: float, n: int, tail: float) -> Any:
+    low, high = _wilson(share, n, tail)
+    return np.clip([share - (high - low) / 2, share + (high - low) / 2], 0, 1)
+
+
 def _add_two_of_each(share: float, n: int, tail: float) -> Any:
     z = ndtri(tail)
     return _wald((share * n + z**2 / 2) / (n + z**2), n + z**2, tail)
@@ -137,6 +142,12 @@ _MISTAKES = [
         ),
         "no_width_without_a_miss",
     ),
+    Mistake(
+        _interval(_off_centre),
+        "Your intervals have the width of Wilson's, but are centred on the measured recall. With "
+        "few positives, Wilson's centre lies well towards 0.5, and the interval needs that shift.",
+        "centred_on_the_estimate",
+    ),
     *_slip("ninety_percent", NINETY, 4, tail=0.05),
     *_slip("ninety_nine_percent", NINETY_NINE, 4, tail=0.005),
     *_slip("one_standard_error", ONE_STANDARD_ERROR, tail=0.16),
@@ -161,7 +172,7 @@ EXERCISE = Estimate(
     summary=COVERAGE,
     settings=[
         _parts((5, 12), (0.8, 0.97), 700, covers(0.89, _CAUSES), not_too_wide(1.8)),
-        _parts((5, 12), (0.05, 0.4), 300, covers(0.86, _CAUSES)),
+        _parts((5, 12), (0.2, 0.4), 1000, covers(0.905, _CAUSES)),
         # With this many positives, all sound methods have nearly the same width.
         _parts(
             (300, 500),

@@ -10,6 +10,7 @@ from landlockpy import AccessFS
 
 from evaltutor.grading.sandbox.visibility import answer_paths, read_only_folder, readable_roots
 
+_OWN_LIBRARIES = "/proc/self/maps"
 _READ = AccessFS.READ_FILE | AccessFS.READ_DIR
 _WRITE = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
 # No links, pipes or devices: the grader looks into the folder from outside.
@@ -47,6 +48,11 @@ def restrict_files(folder: Path, secrets: Iterable[Path]) -> None:
                 yield from cover(entry.path)
 
     rules = [rule for root in readable_roots() for rule in cover(str(root))]
+    # scikit-learn reads this list of its own libraries, through threadpoolctl. The file is never
+    # closed, or the kernel might put another in its place, which the rule would not cover.
+    with contextlib.suppress(OSError):
+        os.open(_OWN_LIBRARIES, os.O_PATH)
+        rules.append((_OWN_LIBRARIES, AccessFS.READ_FILE))
     with landlockpy.Ruleset(handled_fs=landlockpy.fs_for_abi(abi_version())) as ruleset:
         for path, rights in [*rules, (str(read_only_folder(folder)), _READ)]:
             with contextlib.suppress(FileNotFoundError, PermissionError):
