@@ -9,7 +9,7 @@ from math import ceil
 from tools.site.markup import html_of, sentences_of
 
 # What one slide holds in type that a room can read.
-WORDS, CODE_LINES = 95, 23
+WORDS, CODE_LINES, TABLE_ROWS = 95, 23, 12
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,14 @@ def as_written(blocks: list[str]) -> Iterator[Slide]:
     for block in filter(None, blocks):
         rows = block.splitlines()
         if block.startswith("|"):
-            pieces += ["\n".join(rows[:2] + group) for group in _in_slidefuls(rows[2:], WORDS - 10)]
+            words = min(WORDS - 10, TABLE_ROWS * length(block) / len(rows))
+            pieces += ["\n".join(rows[:2] + group) for group in _in_slidefuls(rows[2:], words)]
+        elif block.startswith("```python"):
+            pieces += [f"```python\n{page}\n```" for page in code_pages("\n".join(rows[1:-1]))]
         else:
             pieces.append(block)
-    for group in _in_slidefuls(pieces):
+    is_split = len(pieces) > len([*filter(None, blocks)])
+    for group in _in_slidefuls(pieces, 0 if is_split else WORDS):
         yield Slide("table", "".join(map(html_of, group)))
 
 

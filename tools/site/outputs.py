@@ -2,7 +2,9 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from html import escape
+from math import ceil
 
 from bs4 import BeautifulSoup
 from nbformat import NotebookNode
@@ -12,6 +14,7 @@ from pygments.lexers import PythonLexer
 
 from tools.predictions import is_result
 
+_COLUMNS = 8
 CODE_STYLE = HtmlFormatter(style="github-light-high-contrast", cssclass="code")
 
 
@@ -57,6 +60,20 @@ def options(cell: NotebookNode) -> list[str]:
     return [item.get_text() for item in soup.select(".evaltutor-options li")]
 
 
+def _narrow_tables(html: str) -> Iterator[str]:
+    """A table in parts that fit a slide, each with the first column."""
+    rows = BeautifulSoup(html, "html.parser").select("tr")
+    n_columns = max(len(row.select("th, td")) for row in rows) - 1
+    width = ceil(n_columns / ceil(n_columns / _COLUMNS)) if n_columns else 1
+    for start in range(0, max(n_columns, 1), width):
+        table = BeautifulSoup(html, "html.parser")
+        for row in table.select("tr"):
+            for place, cell in enumerate(row.select("th, td")[1:]):
+                if not start <= place < start + width:
+                    cell.decompose()
+        yield str(table)
+
+
 def exhibits(cell: NotebookNode) -> list[tuple[str, str, str]]:
     """The kind, the HTML and the own words of each widget's still, figure and table."""
     found = []
@@ -65,7 +82,7 @@ def exhibits(cell: NotebookNode) -> list[tuple[str, str, str]]:
         sentence = soup.select_one(".evaltutor-still p")
         for tag in soup.select("img, table"):
             if tag.name == "table":
-                found.append(("table", str(tag), ""))
+                found += [("table", part, "") for part in _narrow_tables(str(tag))]
                 continue
             alt = escape(str(tag["alt"]))
             image = f'<img alt="{alt}" src="{tag["src"]}">'

@@ -15,7 +15,7 @@ _STARTS = {
     "formula": r"\$\$",
     "exhibit": r"\||```|>|[-*] |1\. ",
     "onward": r"\*\*Next\.\*\*",
-    "question": r"\*\*[^*]+\*\*$",
+    "question": r"\*\*((?!\*\*).)+\*\*$",
 }
 
 Block = str | NotebookNode  # a block of markdown, or a code cell

@@ -171,7 +171,8 @@ class _Reader:
             elif len(exhibits) == 1:
                 words = self._comment(_COMMENT if html.count("<tr") < 8 else _SETTING) or words
             is_after_scrap = lines <= _SCRAP and [slide.kind for slide in slides] == ["run"]
-            code = slides.pop().html if is_after_scrap and not text else ""
+            has_room = not text and html.count("<tr") < 8
+            code = slides.pop().html if is_after_scrap and has_room else ""
             slides.append(Slide(kind, code + html + boxed("finding", words)))
         # A line or two of setting belongs above the result, not on a slide of its own.
         if slides and len(pages) < 2 and lines < CODE_LINES - 3:

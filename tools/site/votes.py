@@ -18,9 +18,10 @@ class Vote:
 
 
 def votes_of(lesson: Lesson) -> Iterator[Vote]:
-    for choice in questions_of(lesson):
-        if choice.name in lesson.exercises:
-            yield _vote(choice, lesson.exercises.index(choice.name) + 1)
+    choices = {choice.name: choice for choice in questions_of(lesson)}
+    for number, name in enumerate(lesson.exercises, start=1):
+        if name in choices:
+            yield _vote(choices[name], number)
 
 
 def _vote(choice: Choice, number: int) -> Vote:
