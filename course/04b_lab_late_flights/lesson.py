@@ -17,14 +17,14 @@ SEED = 0
 #
 # ## The table
 #
-# Each row is a flight of 2013. `dropna` removes those with no arrival delay, most of which were cancelled. We call a flight late if it arrived more than 15 minutes behind time, and `assign` adds that as a column. `head` shows the first rows.
+# Each row is a flight of 2013. `dropna` removes those with no arrival delay, most of which were cancelled. We call a flight late if it arrived more than 15 minutes behind time, and `assign` adds that as a column. `head` shows the first rows, here for a few of the columns.
 
 # %%
 table = datasets.flights()
 flights = table.frame.dropna(subset="arr_delay")
 flights = flights.assign(late=(flights["arr_delay"] > 15).astype(int))
 print(f"{len(flights):,} flights, of which {flights['late'].mean():.0%} were late")
-flights.head()
+flights[["month", "hour", "carrier", "dest", "temp", "arr_delay", "late"]].head()
 
 # %% [markdown]
 # About a quarter of the flights were late. Before you use a table, read what each column means, and ask when it becomes known.

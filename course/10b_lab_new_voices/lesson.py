@@ -17,12 +17,12 @@ SEED = 0
 #
 # ## The table
 #
-# Each row describes a moment of speech by ten numbers, and its label is the vowel that was spoken.
+# Each row describes a moment of speech by ten numbers, and its label is the vowel that was spoken. Here are the first rows, with three of the ten numbers.
 
 # %%
 table = datasets.vowels()
 recordings = table.frame
-recordings.head()
+recordings[["speaker", "sound_0", "sound_1", "sound_2", "vowel"]].head()
 
 # %%
 table.card

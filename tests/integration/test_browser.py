@@ -19,11 +19,17 @@ THEMES = ["JupyterLab Dark", "JupyterLab Light"]
 OURS = ":is(.jp-OutputArea-output, .jp-MarkdownOutput)"
 # JupyterLab's themes do not underline a link in markdown, and markdown can carry no style sheet.
 # A plain matplotlib figure has alt text only as stored. The paragraph after it describes it.
-EXCUSED = {"image-alt": ".jp-RenderedImage img", "link-in-text-block": ".jp-RenderedMarkdown a"}
+# Code in markdown has the theme's own colours, as in any code cell.
+EXCUSED = {
+    "image-alt": ".jp-RenderedImage img",
+    "link-in-text-block": ".jp-RenderedMarkdown a",
+    "color-contrast": ".jp-RenderedMarkdown pre code span",
+}
 
 # Faults that axe-core does not look for.
 LAYOUT_FAULTS = """ours => [...document.querySelectorAll(`${ours}, ${ours} *`)].flatMap(node => {
     if (!node.checkVisibility() || node.closest('.evaltutor-spoken, mjx-assistive-mml')) return [];
+    if (node.matches('.jp-RenderedImage img')) return [];
     const words = node.textContent.trim().slice(0, 150);
     if (node.matches('img') && node.alt.split(' ').length < 6) return `no finding: ${node.alt}`;
     const excess = node.scrollWidth - node.clientWidth;
