@@ -63,7 +63,8 @@ N_ROWS = 80
 
 def _upright(X: Array) -> Array:
     """The same cloud, turned so that its length lies along the first measurement."""
-    return X @ np.linalg.eigh(np.cov(X.T))[1][:, ::-1]
+    axes = np.linalg.eigh(np.cov(X.T))[1][:, ::-1]
+    return X @ (axes * np.sign(axes[0]))  # which way an axis points differs between machines
 
 
 def _patients(description: str, world: Subtypes, *bounds: Bound, upright: bool = False) -> Setting:
