@@ -29,7 +29,8 @@ EXCUSED = {
 # Faults that axe-core does not look for.
 LAYOUT_FAULTS = """ours => [...document.querySelectorAll(`${ours}, ${ours} *`)].flatMap(node => {
     if (!node.checkVisibility() || node.closest('.evaltutor-spoken, mjx-assistive-mml')) return [];
-    if (node.matches('.jp-RenderedImage img')) return [];
+    // MathJax makes a brace by clipping a longer one.
+    if (node.matches('.jp-RenderedImage img, mjx-stretchy-h')) return [];
     const words = node.textContent.trim().slice(0, 150);
     if (node.matches('img') && node.alt.split(' ').length < 6) return `no finding: ${node.alt}`;
     const excess = node.scrollWidth - node.clientWidth;
