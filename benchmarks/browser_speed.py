@@ -39,7 +39,8 @@ CHECKS = {
 BARE_CELL = """%pip install -q ipywidgets lazy-loader
 import ipywidgets, lazy_loader, matplotlib.pyplot, numpy, pandas, scipy.stats, sklearn.tree"""
 _ONE_MOVE = """async (key) => {
-    const figure = document.querySelector(".evaltutor-live");
+    const sliders = document.querySelectorAll(".evaltutor-live [role=slider]");
+    const figure = sliders[sliders.length - 1].closest(".evaltutor-live");
     const sentence = () => figure.querySelector(".evaltutor-sentence").textContent;
     const before = sentence(), start = performance.now();
     figure.querySelector("[role=slider]").dispatchEvent(new KeyboardEvent("keydown", {key}));
@@ -96,7 +97,9 @@ def slider_seconds(labs: list[Lab]) -> list[float]:
     """The median move of lesson 03's threshold. The pages take turns, so that load falls on both."""
     for lab in labs:
         lab.run_at_end("widgets.threshold_costs()")
-        lab.scroll_to("widgets.threshold_costs()").get_by_role("slider").first.wait_for()
+        lab.scroll_to("widgets.threshold_costs()").get_by_role("slider").first.wait_for(
+            timeout=60_000
+        )
     moves: list[list[float]] = [[] for _ in labs]
     for number in range(N_MOVES):
         for lab, times in zip(labs, moves, strict=True):
@@ -130,7 +133,7 @@ def main(folder: Path) -> int:
             cold = [seconds_from_cold(bare, "bare.ipynb", "import")]
             bare.page.close()
             cold += [seconds_from_cold(ours, "notebooks/00_start_here.ipynb", "first_widget(")]
-            ours.page.wait_for_selector(".evaltutor-live")
+            ours.scroll_to("first_widget(").get_by_role("slider").first.wait_for(timeout=60_000)
             rows: list[tuple[Any, ...]] = [("From a cold page, beside bare JupyterLite", *cold, 1)]
             desktop.run_at_end("from evaltutor import widgets")
             ours.command("notebook:clear-all-cell-outputs")

@@ -22,23 +22,24 @@ from tools import ROOT
 
 RELEASE = "ecaf6c4"
 LESSONS = ["06", "08", "15"]
-N_STUDENTS = 5
+N_FURTHER = 5
 TARGET = 3
 
 
-def write_class(folder: Path) -> None:
+def write_class(folder: Path, n_students: int) -> None:
     """Right answers, which differ by a comment so that no result can be reused."""
     assignment = of_lessons(LESSONS)
     blank = write_handout(assignment, folder)
-    for number in range(N_STUDENTS):
+    for number in range(n_students):
         answers = {name: f"{code}\n# {number}" for name, code in solutions_of(assignment).items()}
         notebook = answered(blank, assignment, answers)
         atomic_write(folder / "class" / f"s{number}.ipynb", notebook.encode())
 
 
-def cpu_seconds(source: Path, folder: Path, out: str) -> float:
-    """The CPU time of `grade` and all of its processes, for each submission."""
-    command = [sys.executable, "-m", "evaltutor", "grade", "class", "--out", out, "--jobs", "1"]
+def cpu_seconds(source: Path, folder: Path, n_students: int) -> float:
+    """The CPU time of `grade` and all of its processes."""
+    write_class(folder, n_students)
+    command = [sys.executable, "-m", "evaltutor", "grade", "class", "--out", "out", "--jobs", "1"]
     command += [word for number in LESSONS for word in ("--lesson", number)]
     environment, seconds = os.environ | {"PYTHONPATH": str(source)}, 0.0
     with psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL) as parent:
@@ -47,22 +48,27 @@ def cpu_seconds(source: Path, folder: Path, out: str) -> float:
                 family = [parent, *parent.children(recursive=True)]
                 seconds = max(seconds, sum(sum(each.cpu_times()[:4]) for each in family))
             time.sleep(0.1)
-    results = map(json.loads, (folder / out / "results.jsonl").read_text().splitlines())
+    results = map(json.loads, (folder / "out" / "results.jsonl").read_text().splitlines())
     if any(each["status"] != "passed" for line in results for each in line["exercises"]):
         raise SystemExit(f"A right answer did not pass under {source}.")
-    return seconds / N_STUDENTS
+    return seconds
 
 
 def main() -> int:
+    further = []
     with tempfile.TemporaryDirectory() as scratch:
-        folder, released = Path(scratch, "work"), Path(scratch, "released")
-        released.mkdir()
+        (released := Path(scratch, "source")).mkdir()
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", str(released)], input=archive, check=True)
-        write_class(folder)
-        now, before = cpu_seconds(ROOT, folder, "now"), cpu_seconds(released, folder, "before")
-    print(f"CPU seconds a submission: {now:.1f} now, {before:.1f} at {RELEASE}")
-    return int(before / now < TARGET)
+        for name, source in (("now", ROOT), (RELEASE, released)):
+            one, more = (
+                cpu_seconds(source, Path(scratch, f"{name}_{n}"), n) for n in (1, 1 + N_FURTHER)
+            )
+            further.append((more - one) / N_FURTHER)
+            print(
+                f"{name}: {one:.1f} s for one, start-up included; {further[-1]:.1f} s for each more"
+            )
+    return int(further[1] / further[0] < TARGET)
 
 
 if __name__ == "__main__":
