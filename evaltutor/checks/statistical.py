@@ -198,7 +198,7 @@ class Simulation:
         if (place, number) not in self._results:
             trial, earlier = self._exercise.trial(self.seed, place, number), self.latest.value
             description = self._exercise.settings[place].description
-            self._on_progress(f"Your function has answered {number:,} {description}.")
+            self._on_progress(f"Your function is on number {number + 1:,} of the {description}.")
             value = self._value(f"one of the {description}", *trial.arguments)
             self.has_varied = self.has_varied or (bool(self._results) and value != earlier)
             with np.errstate(all="ignore"):

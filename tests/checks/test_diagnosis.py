@@ -94,7 +94,7 @@ def test_progress_is_one_output_that_the_verdict_replaces(monkeypatch):
     output.show("the verdict")
     frames = [str(call.args[0]) for call in display.return_value.update.call_args_list]
     assert display.call_count == 1 and frames[-1] == "the verdict"
-    assert "Checking mean. Your function has answered 5 samples." in frames
+    assert "Checking mean. Your function is on number 5 of the samples." in frames
 
 
 @pytest.mark.parametrize(
