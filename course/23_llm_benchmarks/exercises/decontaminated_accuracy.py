@@ -167,6 +167,12 @@ def _exact_copies(call: Callable[..., Any], rng: np.random.Generator) -> Finding
     evidence = _evidence("whose leaks were exact copies", reported)
     if _is_near(_planted(call, rng, quotes=False)):
         return Finding(evidence, "flags_everything", _FLAGS_INSTRUCTION)
+    if math.isnan(reported):
+        cause = (
+            "The mean of no questions is nan, which is what one gets when the search flags them "
+            "all. Flag a question only if a long run of its own words is in one document."
+        )
+        return Finding(evidence, "flags_everything", cause)
     for result, (name, cause) in _BY_RESULT.items():
         if _is_near(reported, result):
             return Finding(evidence, name, cause)
