@@ -52,9 +52,9 @@ def is_clear(setting: Setting, measures: Measures) -> bool:
     for bound in setting.bounds:
         values = measures[bound.measure]
         chance = chance_of_holding(bound, values, setting.n_trials)
-        if chance <= DOUBT and bound.room(average(values)) < 0:
-            return True
-        if chance < 1 - DOUBT or bound.room(average(values)) < 0:
+        if bound.room(average(values)) < 0:
+            return chance <= DOUBT
+        if chance < 1 - DOUBT:
             return False
     return True
 

@@ -100,8 +100,7 @@ class Statistical(FunctionExercise):
         if not simulation.has_varied:
             for value, found in self.constants:
                 if simulation.latest.value == value:
-                    causes = found.cause or found.usual_causes
-                    raise NotPassed(f"{found.evidence}\n\n{causes}", found.mistake)
+                    raise _not_passed(found)
             raise NotPassed(
                 f"Your function returned {show(simulation.latest.value, 8)} for every data set, "
                 "though their truths differ. The answer has to be worked out from the data.",
@@ -128,8 +127,7 @@ class Statistical(FunctionExercise):
             return NotPassed(
                 f"{found.evidence}\n\n{probed.evidence} {probed.cause}", probed.mistake
             )
-        causes = found.cause or found.usual_causes
-        return NotPassed(f"{found.evidence}\n\n{causes}".rstrip(), found.mistake)
+        return _not_passed(found)
 
     def _match(self, simulation: "Simulation") -> Mistake | None:
         if not (self.mistakes and self.references):
@@ -140,6 +138,11 @@ class Statistical(FunctionExercise):
             return None
         place = nearest(behaviour, self._known_behaviours(simulation.seed))
         return self.mistakes[place] if place is not None and place < len(self.mistakes) else None
+
+
+def _not_passed(found: Finding) -> NotPassed:
+    causes = found.cause or found.usual_causes
+    return NotPassed(f"{found.evidence}\n\n{causes}".rstrip(), found.mistake)
 
 
 class Simulation:
